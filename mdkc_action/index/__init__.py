@@ -1,0 +1,1 @@
+"""Records: their shape, and reading, writing and comparing them."""

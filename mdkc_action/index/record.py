@@ -1,0 +1,119 @@
+"""The record: one line of the index. Records are plain dictionaries, in this key order."""
+
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+FORMAT = 1
+CHUNKER = 1  # raise it whenever the same document and settings would give other records
+STRUCTURE = "structure"
+
+EntityType = Literal["PERSON", "ORG", "LOC", "TECH", "CONCEPT", "EVENT", "METRIC"]
+
+
+class Entity(TypedDict):
+    name: str
+    type: EntityType
+
+
+class Include(TypedDict):
+    path: str
+    blob: str | None
+    """Null when the file is missing or untracked."""
+
+
+class Enrichment(TypedDict):
+    """What is known about a chunk beyond its text."""
+
+    title: str
+    summary: str
+    keywords: list[str]
+    entities: list[Entity]
+    questions: list[str]
+    key: str
+    """The chunk's subtopic, in lower case; empty when it has none."""
+    related_keys: list[str]
+    """Other keys of the same document."""
+    enriched_by: str
+    """The model's name, or "structure" when the fields come from the chunk itself."""
+    enrichment_key: str
+    """Hash of the section path and the wording, by which enrichment is reused."""
+    enrichment_error: str | None
+    """Why the model could not enrich this chunk. It is not asked again until the wording changes."""
+    context: str | None
+    """Where the chunk stands in its document; null unless `contextual` is on."""
+    merge_key: str | None
+    """The key after consolidation; null unless `consolidate_keys` is on."""
+
+
+class Lines(TypedDict):
+    start_line: int
+    """Counted from 1."""
+    end_line: int
+    """Inclusive."""
+
+
+class Part(Enrichment, Lines):
+    """One of the chunks in a merged record."""
+
+
+class _Identity(TypedDict):
+    format: Literal[1]
+    chunk_id: str
+    """32 hex digits of SHA-256 over path, section path and ordinal in the section. It survives edits."""
+    content_hash: str
+    """32 hex digits of SHA-256 over `embed_text`. Embed again only when it changes."""
+    path: str
+    """The document's path in the repository."""
+
+
+class _Content(TypedDict):
+    section_path: list[str]
+    """Plain-text headings, the document's title first."""
+    section_title: str
+    """`section_path` joined by " > "."""
+    anchor: str | None
+    """The heading's fragment, without "#"."""
+    url: str | None
+    """The deep link; null without `site_url`."""
+    content_types: list[str]
+    """Sorted block types."""
+    text: str
+    """The chunk's Markdown as written, less what readers never see, plus includes."""
+    embed_text: str
+    """What to embed or index: the section path and generated fields, then `text`."""
+    token_estimate: int
+    """The rough size of `embed_text`."""
+
+
+class Record(_Identity, Lines, _Content, Enrichment):
+    """One chunk of one document."""
+
+    __pydantic_config__ = {"use_attribute_docstrings": True}  # type: ignore[misc]  # noqa: RUF012
+
+    metadata: dict[str, Any]
+    """The front matter keys named in `metadata_keys`."""
+    position_index: int
+    """Order within the document, from 0."""
+    previous_chunk_id: str | None
+    next_chunk_id: str | None
+    parts: list[Part] | None
+    """Null unless this record merges several chunks."""
+    source_blob: str
+    """The document's git blob id."""
+    includes: list[Include]
+    """Each file that the document includes."""
+    chunker: int
+    """Raised whenever chunk output changes."""
+    fingerprint: str
+    """Hash of the settings that shape records."""
+
+
+def enrichments(record: Record) -> list[Enrichment]:
+    """The enrichment of each chunk in a record: one, unless it is merged."""
+    return list(record["parts"] or [record])
+
+
+def is_paid(enrichment: Enrichment) -> bool:
+    """Whether a call was spent on it, a refusal included."""
+    return enrichment["enriched_by"] != STRUCTURE or enrichment["enrichment_error"] is not None

@@ -40,7 +40,8 @@ class Endpoint(NamedTuple):
         import openai
 
         # The SDK refuses an empty key, and would otherwise read one from the environment itself.
-        client = openai.OpenAI(base_url=self.url, api_key=self.key or "none", timeout=timeout, max_retries=max_retries)
+        limits = openai.Timeout(timeout, connect=min(timeout, 5))
+        client = openai.OpenAI(base_url=self.url, api_key=self.key or "none", timeout=limits, max_retries=max_retries)
         if self.url not in (OPENAI, _url_variable("OPENAI_BASE_URL")):
             client.organization = client.project = None
         return client

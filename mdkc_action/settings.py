@@ -25,6 +25,10 @@ SHAPING = (
 )
 
 
+def is_markdown(path: str) -> bool:
+    return path[-9:].lower().endswith((".md", ".mdx", ".markdown"))
+
+
 def _at_least(least: int, default: Any) -> Any:
     return field(default=default, metadata={"ge": least})
 
@@ -55,7 +59,7 @@ class Settings:
     max_calls: int | None = _at_least(0, None)
     max_seconds: float | None = _at_least(0, None)
     hook_seconds: float = _at_least(0, 15.0)
-    request_seconds: float = _at_least(1, 120.0)
+    request_seconds: float = _at_least(1, 300.0)
     input_price: float | None = _at_least(0, None)
     output_price: float | None = _at_least(0, None)
     rolling_keys: bool = True

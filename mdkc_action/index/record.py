@@ -1,10 +1,10 @@
 """The record: one line of the index. Records are plain dictionaries, in this key order."""
 
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from typing_extensions import TypedDict
 
-FORMAT = 1
+FORMAT: Final = 1
 CHUNKER = 1  # raise it whenever the same document and settings would give other records
 STRUCTURE = "structure"
 

@@ -1,0 +1,4 @@
+from mdkc_action.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Restructuring: merge a document's same-key chunks, and give short keyless ones their context."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mdkc_action.chunking.chunk import Chunk
+from mdkc_action.index.record import STRUCTURE, Enrichment, Part
+
+_ORPHAN_CHARS = 200
+_GAP = "\n\n"
+_OPEN_BINS = 64  # first fit looks back over this many bins a key, which keeps a huge page linear
+
+
+class Unit(NamedTuple):
+    """What becomes one record: a chunk, or several merged."""
+
+    chunk: Chunk
+    enrichment: Enrichment
+    parts: list[Part] | None = None
+    surroundings: str = ""
+    """For a short chunk with no key: what its neighbours are about."""
+
+
+def restructure(units: list[Unit], max_chars: int) -> list[Unit]:
+    """First-fit bin packing within each key. A merged unit stands where its first part stood."""
+    bins: list[list[Unit]] = []
+    sizes: list[int] = []
+    bins_of: dict[object, list[int]] = {}
+    for position, unit in enumerate(units):
+        size, key = len(unit.chunk.text), _merge_key(unit)
+        candidates = bins_of.setdefault(key, []) if key else []
+        for number in candidates[-_OPEN_BINS:]:
+            if sizes[number] + len(_GAP) + size <= max_chars:
+                bins[number].append(unit)
+                sizes[number] += len(_GAP) + size
+                break
+        else:
+            candidates.append(len(bins))
+            bins.append([_with_surroundings(units, position) if not key and size < _ORPHAN_CHARS else unit])
+            sizes.append(size)
+    return [_merge(members) if len(members) > 1 else members[0] for members in bins]
+
+
+def _merge_key(unit: Unit) -> object:
+    key = unit.enrichment["merge_key"] or unit.enrichment["key"]
+    # A structural key is only a heading, and two sections called "Example" are not one subject.
+    return (key, unit.chunk.section_path) if key and unit.enrichment["enriched_by"] == STRUCTURE else key
+
+
+def _with_surroundings(units: list[Unit], position: int) -> Unit:
+    neighbours = units[max(position - 1, 0) : position] + units[position + 1 : position + 2]
+    return units[position]._replace(surroundings=" ".join(_distinct(n.enrichment["summary"] for n in neighbours)))
+
+
+def _merge(members: list[Unit]) -> Unit:
+    chunks = [member.chunk for member in members]
+    each = [member.enrichment for member in members]
+    chunk = chunks[0]._replace(
+        text=_GAP.join(chunk.text for chunk in chunks),
+        end_line=max(chunk.end_line for chunk in chunks),
+        content_types=tuple(sorted({kind for chunk in chunks for kind in chunk.content_types})),
+    )
+    enrichment = each[0].copy()
+    enrichment["summary"] = " ".join(_distinct(one["summary"] for one in each))[:1000]
+    enrichment["keywords"] = _distinct(word for one in each for word in one["keywords"])
+    enrichment["questions"] = _distinct(question for one in each for question in one["questions"])
+    enrichment["entities"] = list({e["name"].casefold(): e for one in each for e in one["entities"]}.values())
+    related = _distinct(key for one in each for key in one["related_keys"])
+    enrichment["related_keys"] = [key for key in related if key != enrichment["key"]]
+    parts: list[Part] = [
+        {"start_line": member.chunk.start_line, "end_line": member.chunk.end_line, **member.enrichment}
+        for member in members
+    ]
+    return Unit(chunk, enrichment, parts)
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    seen: dict[str, str] = {}
+    for text in filter(None, texts):
+        seen.setdefault(text.casefold(), text)
+    return list(seen.values())

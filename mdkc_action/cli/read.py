@@ -1,0 +1,82 @@
+"""`export`, `show` and `schema`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mdkc_action.cli.output import say, say_json
+from mdkc_action.cli.place import Directory, Index, workspace_for
+from mdkc_action.errors import MdkcError
+
+
+def export_command(
+    context: typer.Context,
+    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Default: stdout.")] = None,
+    index: Index = None,
+    directory: Directory = None,
+) -> None:
+    """Print the whole index as one JSONL stream."""
+    from mdkc_action.index.export import export_to_file, export_to_stream
+
+    store = workspace_for(context, directory, index).store()
+    if output and str(output) != "-":
+        export_to_file(store, output)
+    else:
+        export_to_stream(store, sys.stdout.buffer)
+
+
+def show_command(
+    context: typer.Context,
+    path: Annotated[str, typer.Argument(help="A document.")],
+    index: Index = None,
+    directory: Directory = None,
+) -> None:
+    """Print a document's chunks, for a person to read."""
+    import os
+    from difflib import get_close_matches
+
+    from mdkc_action.index.reader import list_documents, read_document
+
+    workspace = workspace_for(context, directory, index)
+    store = workspace.store()
+    documents = list_documents(store)
+    from_here = Path(os.path.relpath(os.path.realpath(path), workspace.root)).as_posix()
+    document = next((name for name in (from_here, Path(path).as_posix()) if name in documents), None)
+    if document is None:
+        advice = "".join(f" Did you mean {name}?" for name in get_close_matches(path, documents, n=1))
+        raise MdkcError(f"{path}: not in the index.{advice or ' Add it to git, and run mdkc-index.'}")
+    records = read_document(store, document)
+    for record in records:
+        lines = ", ".join(f"{part['start_line']}-{part['end_line']}" for part in record["parts"] or [record])
+        say(f"[{record['position_index'] + 1}/{len(records)}] {document}:{lines}  {record['section_title']}".rstrip())
+        fields = {
+            "url": record["url"],
+            "title": record["title"],
+            "summary": record["summary"],
+            "keywords": ", ".join(record["keywords"]),
+            "entities": ", ".join(f"{entity['name']} ({entity['type']})" for entity in record["entities"]),
+            "questions": " ".join(record["questions"]),
+            "key": record["key"],
+            "related": ", ".join(record["related_keys"]),
+            "context": record["context"],
+            "by": record["enriched_by"],
+            "error": record["enrichment_error"],
+        }
+        for name, value in fields.items():
+            if value:
+                say(f"  {name:<10}{value}")
+        for line in record["text"].split("\n"):
+            say(f"  | {line}".rstrip())
+        say()
+
+
+def schema_command() -> None:
+    """Print the record's JSON Schema."""
+    from pydantic import TypeAdapter
+
+    from mdkc_action.index.record import Record
+
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    say_json(dialect | TypeAdapter(Record).json_schema(), indent=True)

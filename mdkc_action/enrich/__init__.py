@@ -1,0 +1,1 @@
+"""Enrichment: one model call a chunk, never paid for twice."""

@@ -1,0 +1,69 @@
+"""Give each chunk its fields with no call: what was paid for earlier, or else what its structure says."""
+
+from hashlib import sha256
+
+from mdkc_action.chunking.chunk import Chunk
+from mdkc_action.enrich.reuse import Lookup, consolidation_key, context_key
+from mdkc_action.index.record import STRUCTURE, Enrichment, is_paid
+from mdkc_action.markdown.prose import first_sentence, marked_terms
+from mdkc_action.markdown.wording import wording
+from mdkc_action.settings import Settings
+
+MAX_TEXT = 1000
+MAX_KEY = 80
+
+
+def reuse_key(chunk: Chunk) -> str:
+    """Changing how this is made would orphan everything that users have paid for."""
+    return sha256("\0".join((*chunk.section_path, wording(chunk.text))).encode()).hexdigest()[:32]
+
+
+def structural_fields(chunk: Chunk, key: str) -> Enrichment:
+    heading = chunk.section_path[-1] if chunk.section_path else ""
+    return {
+        "title": heading[:MAX_TEXT],
+        "summary": first_sentence(chunk.text)[:MAX_TEXT],
+        "keywords": marked_terms(chunk.text),
+        "entities": [],
+        "questions": [],
+        "key": heading.lower()[:MAX_KEY],
+        "related_keys": [],
+        "enriched_by": STRUCTURE,
+        "enrichment_key": key,
+        "enrichment_error": None,
+        "context": None,
+        "merge_key": None,
+    }
+
+
+def known_fields(chunks: list[Chunk], lookup: Lookup, settings: Settings) -> list[Enrichment]:
+    keys = [reuse_key(chunk) for chunk in chunks]
+    replies = lookup(keys + [context_key(key) for key in keys if settings.contextual])
+    fields = []
+    for chunk, key in zip(chunks, keys, strict=True):
+        one = structural_fields(chunk, key)
+        if reply := replies.get(key):
+            one.update(reply)
+            if settings.contextual:
+                one["context"] = "" if one["enrichment_error"] else replies.get(context_key(key))
+        fields.append(one)
+    if replies:
+        _drop_unknown_related_keys(fields)
+        if settings.consolidate_keys and all(map(is_paid, fields)):
+            _set_merge_keys(fields, lookup)
+    return fields
+
+
+def _drop_unknown_related_keys(fields: list[Enrichment]) -> None:
+    keys = {one["key"] for one in fields}
+    for one in fields:
+        one["related_keys"] = [key for key in one["related_keys"] if key in keys and key != one["key"]]
+
+
+def _set_merge_keys(fields: list[Enrichment], lookup: Lookup) -> None:
+    keys = {one["key"] for one in fields}
+    name = consolidation_key(keys)
+    mapping = lookup([name]).get(name) if len(keys) > 1 else {}
+    if mapping is not None:
+        for one in fields:
+            one["merge_key"] = mapping.get(one["key"], one["key"])

@@ -1,0 +1,61 @@
+"""What the two layouts on disk have in common: each document's records, as bytes."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, NamedTuple, Protocol
+
+SUFFIX = ".jsonl"
+TEMPORARY = ".mdkc-tmp"  # one name, used under the lock: what a killed run leaves, the next one takes away
+
+
+class Stored(NamedTuple):
+    """An index file that git has and the disk has not: outside a sparse checkout, or in another revision."""
+
+    blob: str
+    read_blob: Callable[[str], bytes | None]
+
+    def read(self) -> bytes:
+        return self.read_blob(self.blob) or b""
+
+
+Elsewhere = Mapping[str, Stored]  # by the path that the file would have
+
+
+class Store(Protocol):
+    location: Path
+
+    def versions(self) -> dict[str, int]:
+        """Each document, with a number that changes whenever its records do."""
+
+    def file(self, document: str) -> str:
+        """The file that holds a document's records."""
+
+    def read(self, document: str) -> bytes: ...
+
+    def write(self, document: str, data: bytes) -> int:
+        """Replace a document's records, and return their new version."""
+
+    def remove(self, document: str) -> None: ...
+
+    def commit(self) -> None:
+        """Finish the writes and removals."""
+
+
+@contextmanager
+def replacing(file: str | Path, temporary: str | Path) -> Iterator[IO[bytes]]:
+    """Write a file whole or not at all."""
+    try:
+        stream = open(temporary, "xb")  # noqa: SIM115
+    except FileExistsError:
+        os.unlink(temporary)  # never opened as it is: it could be a symbolic link
+        stream = open(temporary, "xb")  # noqa: SIM115
+    try:
+        with stream:
+            yield stream
+        os.replace(temporary, file)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise

@@ -1,0 +1,40 @@
+"""The one reader. It refuses a conflicted or truncated index by name."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mdkc_action.errors import DamagedIndexError, MdkcError
+from mdkc_action.index.folder import FolderStore
+from mdkc_action.index.jsonl import is_ours, parse_document
+from mdkc_action.index.layout import SUFFIX, Elsewhere, Store
+from mdkc_action.index.record import Record
+from mdkc_action.index.single import FileStore
+
+
+def open_store(location: Path, elsewhere: Elsewhere | None = None) -> Store:
+    single = location.name.lower().endswith(SUFFIX)
+    if location.exists() and location.is_dir() == single:
+        raise MdkcError(f"{location}: an index is a folder, or a file whose name ends in .jsonl. Choose another path.")
+    return FileStore(location, elsewhere or {}) if single else FolderStore(location, elsewhere or {})
+
+
+def list_documents(store: Store) -> dict[str, int]:
+    """Each document and its version. Having no index at all is an error."""
+    versions = store.versions()
+    if not versions and not store.location.exists():
+        raise MdkcError(f"{store.location}: no index here. Run mdkc-index to build one, or name one with --index.")
+    return versions
+
+
+def read_document(store: Store, document: str) -> list[Record]:
+    data = store.read(document)
+    records, damage = parse_document(data, document, store.file(document))
+    if damage and (records or is_ours(data) or isinstance(store, FileStore)):
+        raise DamagedIndexError(f"{store.file(document)}: {damage}. Run mdkc-index to repair it.")
+    return records
+
+
+def read_index(store: Store) -> Iterator[Record]:
+    """Every record, by path and position, one document in memory at a time."""
+    for document in sorted(list_documents(store)):
+        yield from read_document(store, document)

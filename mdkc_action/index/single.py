@@ -1,0 +1,93 @@
+"""The single-file layout: every document's records in one file, by path."""
+
+import io
+import zlib
+from pathlib import Path
+from typing import IO
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.index.jsonl import is_ours, parse_line
+from mdkc_action.index.layout import TEMPORARY, Elsewhere, replacing
+
+STRAY = ""  # the "document" that holds the lines which are not records
+
+
+class FileStore:
+    """Changes wait in a spool, and `commit` rewrites the file once."""
+
+    def __init__(self, location: Path, elsewhere: Elsewhere) -> None:
+        self.location = location
+        self._kept = kept.read() if (kept := elsewhere.get(location.as_posix())) else b""
+        self._spans: dict[str, list[tuple[int, int]]] | None = None
+        self._versions: dict[str, int] = {}
+        self._spool: IO[bytes] | None = None
+        self._changes: dict[str, tuple[int, int]] = {}
+
+    def versions(self) -> dict[str, int]:
+        self._scan()
+        return dict(self._versions)
+
+    def file(self, document: str) -> str:
+        return self.location.as_posix()
+
+    def read(self, document: str) -> bytes:
+        with self._open() as stream:
+            return b"".join(_read_span(stream, span) for span in self._scan().get(document, ()))
+
+    def write(self, document: str, data: bytes) -> int:
+        import tempfile
+
+        self._spool = self._spool or tempfile.TemporaryFile()  # noqa: SIM115
+        start = self._spool.tell()
+        self._changes[document] = (start, start + self._spool.write(data))
+        return _version(zlib.crc32(data), len(data))
+
+    def remove(self, document: str) -> None:
+        self.write(document, b"")
+
+    def commit(self) -> None:
+        if self._spool is None:
+            return
+        self.location.parent.mkdir(parents=True, exist_ok=True)
+        with self._spool as spool, replacing(self.location, f"{self.location}{TEMPORARY}") as stream:
+            for document in sorted(self._scan().keys() | self._changes.keys()):
+                span = self._changes.get(document)
+                if data := _read_span(spool, span) if span else self.read(document):
+                    stream.write(data if data.endswith(b"\n") else data + b"\n")
+        self._spans, self._versions, self._spool, self._changes = None, {}, None, {}
+
+    def _open(self) -> IO[bytes]:
+        try:
+            return open(self.location, "rb", buffering=1 << 16)
+        except FileNotFoundError:
+            return io.BytesIO(self._kept)
+
+    def _scan(self) -> dict[str, list[tuple[int, int]]]:
+        if self._spans is None:
+            spans: dict[str, list[tuple[int, int]]] = {}
+            sums: dict[str, int] = {}
+            name, end = self.location.as_posix(), 0
+            with self._open() as stream:
+                if not is_ours(stream.read(1 << 16)):
+                    raise MdkcError(f"{name}: exists, and is not an index. Choose another path, or move the file.")
+                stream.seek(0)
+                for line in stream:
+                    start, end = end, end + len(line)
+                    if line.isspace():
+                        continue
+                    document = record["path"] if (record := parse_line(line, name)) else STRAY
+                    own = spans.setdefault(document, [])
+                    own.append((own.pop()[0] if own and own[-1][1] == start else start, end))
+                    sums[document] = zlib.crc32(line, sums.get(document, 0))
+            self._spans = spans
+            self._versions = {d: _version(sums[d], sum(b - a for a, b in own)) for d, own in spans.items()}
+        return self._spans
+
+
+def _read_span(stream: IO[bytes], span: tuple[int, int]) -> bytes:
+    stream.seek(span[0])
+    return stream.read(span[1] - span[0])
+
+
+def _version(checksum: int, size: int) -> int:
+    return checksum << 30 | size % 2**30

@@ -1,0 +1,81 @@
+"""Stamps: what a run needs to know about a document's records, cached so that it need not read them."""
+
+import os
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import orjson
+
+from mdkc_action.index.layout import Store
+from mdkc_action.index.record import Include, Record, enrichments, is_paid
+from mdkc_action.settings import Settings
+from mdkc_action.state import State
+
+NO_RECORDS = 0  # the version of a document that gave none, such as a draft
+
+
+class Stamp(NamedTuple):
+    version: int
+    source_blob: str
+    includes: bytes | None
+    chunker: int
+    fingerprint: str
+    records: int = 0
+    paid: int = 0
+    unenriched: int = 0
+    without_context: int = 0
+    without_merge_key: int = 0
+
+    def included(self) -> list[Include]:
+        return orjson.loads(self.includes) if self.includes else []
+
+    def pending(self, settings: Settings) -> int:
+        """How many chunks still want a call."""
+        return max(
+            self.unenriched,
+            self.without_context * settings.contextual,
+            self.without_merge_key * settings.consolidate_keys,
+        )
+
+
+def pack_includes(includes: list[Include]) -> bytes | None:
+    return orjson.dumps(includes) if includes else None
+
+
+def stamp_records(records: list[Record], version: int) -> Stamp:
+    first = records[0]
+    chunks = [enrichment for record in records for enrichment in enrichments(record)]
+    paid = [chunk for chunk in chunks if is_paid(chunk)]
+    return Stamp(
+        version,
+        first["source_blob"],
+        pack_includes(first["includes"]),
+        first["chunker"],
+        first["fingerprint"],
+        len(records),
+        len(paid),
+        len(chunks) - len(paid),
+        len(chunks) - sum(chunk["context"] is not None for chunk in paid),
+        len(chunks) - sum(chunk["merge_key"] is not None for chunk in paid),
+    )
+
+
+class StampCache:
+    def __init__(self, state: State, store: Store) -> None:
+        self._state = state
+        self._store = zlib.crc32(os.fsencode(store.location))
+
+    def load(self, versions: Mapping[str, int]) -> dict[str, Stamp]:
+        """The stamps that still describe the index."""
+        rows = self._state.select(
+            f"SELECT document, {', '.join(Stamp._fields)} FROM stamps WHERE store = ?", self._store
+        )
+        return {row[0]: Stamp._make(row[1:]) for row in rows if versions.get(row[0], NO_RECORDS) == row[1]}
+
+    def save(self, stamps: Mapping[str, Stamp]) -> None:
+        statement = f"REPLACE INTO stamps VALUES (?, ?{', ?' * len(Stamp._fields)})"
+        self._state.write(statement, ((self._store, document, *stamp) for document, stamp in stamps.items()))
+
+    def forget(self, documents: Iterable[str]) -> None:
+        self._state.write("DELETE FROM stamps WHERE store = ? AND document = ?", ((self._store, d) for d in documents))

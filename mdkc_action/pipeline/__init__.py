@@ -1,0 +1,1 @@
+"""The steps that `update.py` runs."""

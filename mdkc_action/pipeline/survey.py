@@ -1,0 +1,149 @@
+"""Compare the documents with the index. Content decides what is stale, never a commit range."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from mdkc_action.enrich.journal import Journal
+from mdkc_action.enrich.reuse import Replies, replies_in
+from mdkc_action.index.jsonl import is_ours, parse_document, parse_lines
+from mdkc_action.index.layout import SUFFIX, Store
+from mdkc_action.index.record import CHUNKER
+from mdkc_action.index.single import STRAY
+from mdkc_action.index.stamps import Stamp, StampCache, stamp_records
+from mdkc_action.parallel import map_on_cores
+from mdkc_action.pipeline.options import Options
+from mdkc_action.repo.git import Status
+from mdkc_action.repo.selection import matcher, select_documents
+from mdkc_action.repo.source import FolderSource, GitSource, Source, working_tree
+from mdkc_action.state import State
+from mdkc_action.workspace import Workspace
+
+_REPLIES_PER_WRITE = 5000
+
+
+@dataclass
+class Survey:
+    source: Source
+    store: Store
+    status: Status | None
+    documents: list[str]
+    """Those that this run is about."""
+    indexed: dict[str, int]
+    """Each document that has an index file, and its version."""
+    stamps: dict[str, Stamp]
+    damaged: dict[str, str] = field(default_factory=dict)
+    foreign: set[str] = field(default_factory=set)
+    """Documents whose place in the index is taken by a file that is not ours."""
+    stale: dict[str, str] = field(default_factory=dict)
+    """Documents to build, and why."""
+    orphans: list[str] = field(default_factory=list)
+    """Indexed, and no longer documents."""
+
+
+def survey(workspace: Workspace, state: State, options: Options) -> Survey:
+    """Afterwards, everything that the index holds of paid enrichment is in the journal too."""
+    repository, store = workspace.repository, workspace.store()
+    finish_status = repository.start_status() if repository else None
+    indexed = store.versions()
+    stamps = StampCache(state, store).load(indexed)
+    source: Source
+    if repository and finish_status:
+        staged = repository.staged_files()
+        status = finish_status()
+        index = workspace.index_in_repository or ""
+        source = GitSource(repository, staged) if options.staged else working_tree(repository, staged, status, index)
+    else:
+        source, status = FolderSource(workspace.root), None
+
+    in_scope = _scope(options)
+    documents = sorted(filter(in_scope, select_documents(source.paths(), workspace.settings)))
+    found = Survey(source, store, status, documents, indexed, stamps)
+    _read_unstamped(found, state, options)
+    fingerprint = workspace.settings.fingerprint()
+    for path in documents:
+        if reason := found.damaged.get(path) or _staleness(path, stamps.get(path), source, fingerprint, options):
+            found.stale[path] = reason
+    found.orphans = sorted(path for path in indexed.keys() - documents if path == STRAY or in_scope(path))
+    return found
+
+
+def harvest_history(workspace: Workspace, found: Survey, journal: Journal) -> None:
+    """Journal the enrichment that HEAD or the staging area has and the working tree may have lost."""
+    index = workspace.index_in_repository
+    if not (workspace.repository and found.status and index):
+        return
+    files = {
+        blob: path
+        for path, blobs in found.status.versions.items()
+        if path.endswith(SUFFIX) and (path == index or path.startswith(f"{index}/"))
+        for blob in blobs
+    }
+    blobs = journal.unharvested(files) if files else set()
+    for blob in sorted(blobs):
+        journal.add_missing(replies_in(parse_lines(workspace.repository.read_blob(blob) or b"", files[blob]).records))
+    journal.mark_harvested(blobs)
+
+
+def _scope(options: Options) -> Callable[[str], bool]:
+    chosen, shard = matcher(options.only, "--only"), options.shard
+    return lambda path: (not options.only or chosen(path)) and (not shard or shard.owns(path))
+
+
+def _staleness(path: str, stamp: Stamp | None, source: Source, fingerprint: str, options: Options) -> str | None:
+    if stamp is None:
+        return "not in the index"
+    if stamp.source_blob != source.blob(path):
+        return "changed since it was indexed"
+    for include in stamp.included():
+        if include["blob"] != source.blob(include["path"]):
+            return f"includes {include['path']}, which changed"
+    if stamp.chunker > CHUNKER:
+        return None  # a pinned hook and a newer Action must not fight
+    if stamp.chunker < CHUNKER:
+        return "indexed by an older version"
+    if stamp.fingerprint != fingerprint:
+        return "indexed with other settings"
+    return "asked for" if options.rebuild else None
+
+
+class _Reading(NamedTuple):
+    stamp: Stamp | None
+    damage: str | None
+    replies: Replies
+
+
+def _read_unstamped(found: Survey, state: State, options: Options) -> None:
+    unstamped = [(path, version) for path, version in found.indexed.items() if path not in found.stamps]
+    if not unstamped:
+        return
+    state.close()  # a connection must not cross a fork
+    readings = map_on_cores(partial(_read, found.store, not state.read_only), unstamped, options.all_cores)
+    journal, stamps = Journal(state), {}
+    replies: Replies = {}
+    for (path, _), reading in zip(unstamped, readings, strict=True):
+        if reading.stamp:
+            stamps[path] = reading.stamp
+        elif reading.damage:
+            found.damaged[path] = reading.damage
+        else:
+            found.foreign.add(path)
+            del found.indexed[path]
+        replies |= reading.replies
+        if len(replies) > _REPLIES_PER_WRITE:
+            journal.add(replies)
+            replies = {}
+    journal.add(replies)
+    StampCache(state, found.store).save(stamps)
+    found.stamps |= stamps
+
+
+def _read(store: Store, harvest: bool, item: tuple[str, int]) -> _Reading:
+    path, version = item
+    data = store.read(path)
+    records, damage = parse_document(data, path, store.file(path))
+    if not records and path != STRAY and not is_ours(data):
+        return _Reading(None, None, {})
+    stamp = None if damage else stamp_records(records, version)
+    return _Reading(stamp, damage, replies_in(records) if harvest else {})

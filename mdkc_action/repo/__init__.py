@@ -1,0 +1,1 @@
+"""Documents, from the working tree, the staging area or a plain folder."""

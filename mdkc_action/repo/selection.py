@@ -1,0 +1,64 @@
+"""Which files are documents, and which of them a run is about."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.markdown.pages import is_page
+from mdkc_action.settings import Settings, is_markdown
+
+_HIDDEN = re.compile(r"(?:^|/)(?:\.[^/]+|node_modules)/")
+
+
+def select_documents(paths: Iterable[str], settings: Settings) -> list[str]:
+    included = matcher(settings.include, "include") if settings.include else lambda _: True
+    excluded = matcher(settings.exclude, "exclude")
+    # `include = ["*.md"]` is no wish for node_modules: only a pattern that names a hidden folder opens it.
+    opened = matcher([p for p in settings.include if _HIDDEN.search(f"{p}/") and not p.startswith("!")], "include")
+    return [
+        path
+        for path in paths
+        if is_markdown(path)
+        and is_page(path, settings)
+        and included(path)
+        and not excluded(path)
+        and (not _HIDDEN.search(path) or opened(path))
+    ]
+
+
+def matcher(patterns: Sequence[str], setting: str) -> Callable[[str], bool]:
+    """Match gitignore patterns. `*.md` also matches `A.MD`."""
+    if not patterns:
+        return lambda _: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns)
+    except (ValueError, re.error) as error:
+        raise MdkcError(f"{setting}: {error}. Use gitignore patterns, such as docs/ or *.mdx.") from None
+
+    def matches(path: str) -> bool:
+        stem, dot, extension = path.rpartition(".")
+        return spec.match_file(path) or (not extension.islower() and spec.match_file(stem + dot + extension.lower()))
+
+    return matches
+
+
+class Shard(NamedTuple):
+    number: int
+    """Counted from 1."""
+    total: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        match = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
+        if not match or not 1 <= int(match[1]) <= int(match[2]):
+            raise MdkcError(f"--shard: {text!r} should be I/N with I from 1 to N, such as 2/3.")
+        return cls(int(match[1]), int(match[2]))
+
+    def owns(self, path: str) -> bool:
+        """By the path alone, so adding a document moves no other."""
+        digest = hashlib.sha256(path.encode(errors="surrogateescape")).digest()
+        return int.from_bytes(digest[:8]) % self.total == self.number - 1

@@ -1,0 +1,52 @@
+"""The one pipeline: plan, build, write. Every front door comes through here."""
+
+import time
+from contextlib import closing
+from dataclasses import replace
+
+from mdkc_action.enrich.journal import Journal
+from mdkc_action.pipeline.options import Options
+from mdkc_action.pipeline.refresh import Outcome, refresh
+from mdkc_action.pipeline.report import Report
+from mdkc_action.pipeline.survey import harvest_history, survey
+from mdkc_action.pipeline.tally import list_stale, pending_documents, tally
+from mdkc_action.state import State
+from mdkc_action.workspace import Workspace
+
+
+def update(workspace: Workspace, options: Options) -> Report:
+    """Bring the index up to date. It is whole and valid before the first call, and calls only add to the journal."""
+    report, outcome, started = Report(dry_run=options.dry_run), Outcome(), time.monotonic()
+    with closing(State(workspace.state_dir)) as state:
+        with state.lock("index"):
+            found = survey(workspace, state, options)
+            if found.stale or workspace.settings.model:
+                harvest_history(workspace, found, Journal(state))
+            refresh(workspace, state, options, found, found.stale, outcome)
+
+        if waiting := pending_documents(found, outcome, workspace.settings, options):
+            from mdkc_action.pipeline.purchase import purchase
+
+            # The index is unlocked meanwhile, so that a long run never holds up a commit.
+            bought = purchase(waiting, found.source, workspace.settings, state, options, report)
+            if bought.documents:
+                with state.lock("index"):
+                    found = survey(workspace, state, replace(options, rebuild=False))
+                    documents = found.stale.keys() | bought.documents.intersection(found.documents)
+                    refresh(workspace, state, options, found, documents, outcome)
+            if options.re_enrich and bought.complete:
+                Journal(state).finish_redo()
+            if bought.interrupted:
+                raise KeyboardInterrupt
+    return tally(report, found, outcome, workspace.settings, started)
+
+
+def check(workspace: Workspace, options: Options, require_enriched: bool = False) -> Report:
+    """Report what an update would change. Write nothing, call nothing."""
+    outcome, started = Outcome(), time.monotonic()
+    with closing(State(workspace.state_dir, read_only=True)) as state, state.lock("index"):
+        found = survey(workspace, state, options)
+        # Only building them tells a new page from a draft or an unreadable one.
+        refresh(workspace, state, replace(options, dry_run=True), found, found.stale, outcome)
+    stale = list_stale(workspace, found, outcome, require_enriched)
+    return tally(Report(stale=stale), found, outcome, workspace.settings, started)

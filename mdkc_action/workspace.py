@@ -1,0 +1,83 @@
+"""Where a command works: the repository or folder, its settings, its index and its local state."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mdkc_action.config import load_settings
+from mdkc_action.errors import MdkcError
+from mdkc_action.index.layout import Store, Stored
+from mdkc_action.index.reader import open_store
+from mdkc_action.repo.git import Repository, find_repository
+from mdkc_action.settings import Settings
+
+
+class Workspace(NamedTuple):
+    root: Path
+    repository: Repository | None
+    settings: Settings
+    index: Path
+    state_dir: Path
+    """Disposable local state, shared by a repository's worktrees."""
+
+    @property
+    def index_in_repository(self) -> str | None:
+        """The index's repository path; None outside git, or for an index kept somewhere else."""
+        inside = self.repository and self.index.is_relative_to(self.root)
+        return self.index.relative_to(self.root).as_posix() if inside else None
+
+    def store(self) -> Store:
+        """The index as it is now."""
+        elsewhere = {}
+        if self.repository and (index := self.index_in_repository):
+            for path, blob in self.repository.outside_sparse_checkout(index).items():
+                elsewhere[(self.root / path).as_posix()] = Stored(blob, self.repository.read_blob)
+        return open_store(self.index, elsewhere)
+
+
+def open_workspace(
+    directory: str | Path = ".", flags: Mapping[str, Any] | None = None, staged: bool = False, read_only: bool = False
+) -> Workspace:
+    """`flags` override settings; None and "" mean unset. With `staged`, a staged settings file is the one that counts."""
+    directory = Path(directory).resolve()
+    if not directory.is_dir():
+        raise MdkcError(f"{directory}: no such folder.")
+    repository = find_repository(directory)
+    if staged and not repository:
+        raise MdkcError(f"{directory}: not a git repository, so it has no staging area.")
+    root = repository.root if repository else directory
+    state_dir = repository.common_dir / "mdkc" if repository else _user_state_dir(root)
+    read = partial(_read_settings_file, root, repository if staged else None)
+    settings = load_settings(read, flags or {}, state_dir / "settings.json", remember=not read_only)
+    # A path typed on the command line is relative to where it was typed.
+    base = directory if flags and flags.get("index") else root
+    return Workspace(root, repository, settings, _locate_index(base, root, settings), state_dir)
+
+
+def _read_settings_file(root: Path, staged_in: Repository | None, name: str) -> bytes | None:
+    if staged_in and (data := staged_in.read_blob(f":{name}")) is not None:
+        return data
+    return (root / name).read_bytes() if (root / name).is_file() else None
+
+
+def _locate_index(base: Path, root: Path, settings: Settings) -> Path:
+    index = (base / settings.index).resolve()
+    chosen_by_user = "index" not in settings.from_file and settings.index != Settings.index
+    inside = index.is_relative_to(root) and ".git" not in (part.lower() for part in index.relative_to(root).parts)
+    if root.is_relative_to(index):
+        raise MdkcError(f"index: {settings.index} holds the documents themselves. Give the index a folder of its own.")
+    if not inside and not chosen_by_user:
+        raise MdkcError(
+            f"index: {settings.index} leads out of the working tree, to {index}. "
+            "Only --index or MDKC_INDEX may do that; a file or a symbolic link in the repository may not."
+        )
+    return index
+
+
+def _user_state_dir(root: Path) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("mdkc-index", appauthor=False) / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]

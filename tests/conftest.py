@@ -1,0 +1,73 @@
+"""Fixtures for every test. No test sees the developer's keys, git settings or caches."""
+
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.fake_model import FakeModel
+from tests.repository import Repo
+
+DATA = os.environ.get("MDKC_TEST_DATA")
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch, tmp_path_factory):
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "GITHUB_", "PRE_COMMIT", "MDKC_", "GIT_")) and not name.startswith(
+            ("MDKC_TEST_", "GIT_SSL")
+        ):
+            monkeypatch.delenv(name)
+    values = {
+        "OPENAI_BASE_URL": "http://127.0.0.1:9/v1",  # nothing listens there, and nothing leaves the machine
+        "GITHUB_API_URL": "http://127.0.0.1:9",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_AUTHOR_NAME": "Test",
+        "GIT_AUTHOR_EMAIL": "test@example.com",
+        "GIT_COMMITTER_NAME": "Test",
+        "GIT_COMMITTER_EMAIL": "test@example.com",
+        "GIT_EDITOR": "true",
+        "HF_HOME": os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface")),
+        "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache")),
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+    for name, value in values.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def model():
+    with FakeModel() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not DATA:
+        pytest.skip("set MDKC_TEST_DATA to the folder of real test data (docs/development.md)")
+    return Path(DATA).resolve()
+
+
+@pytest.fixture(scope="session")
+def laravel(shared_data, tmp_path_factory):
+    """A clone to read. Clone it again to change it."""
+    folder = tmp_path_factory.mktemp("data") / "laravel"
+    subprocess.run(["git", "clone", "-q", shared_data / "laravel-history.bundle", folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpora(shared_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    with tarfile.open(shared_data / "corpora.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "corpora"

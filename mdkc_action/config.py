@@ -24,7 +24,7 @@ Given = dict[str, tuple[Any, str]]  # setting -> its value, and where it was giv
 def load_settings(
     read: Callable[[str], bytes | None], flags: Mapping[str, Any], cache: Path, remember: bool
 ) -> Settings:
-    """Checking costs a hook more than all its work (pydantic's import), so a verdict is kept until its inputs change."""
+    """Checking costs a hook more than all its work (pydantic's import), so a verdict is kept for its inputs."""
     file = find_settings_file(read)
     given: Given = {}
     for name in NAMES:

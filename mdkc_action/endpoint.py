@@ -1,9 +1,10 @@
 """Where model calls go, and which key may go with them."""
 
 import os
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
+from mdkc_action.errors import MdkcError
 from mdkc_action.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,25 +27,40 @@ class Endpoint(NamedTuple):
         """The name to show in messages: a URL can hold a password."""
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
-    @property
-    def lacks_key(self) -> bool:
-        return self.url == OPENAI and not self.key
+    def key_fault(self) -> str | None:
+        """Why no call can work, where that is plain without making one."""
+        if self.url == OPENAI and not self.key:
+            return f"there is no API key. {self.key_advice}"
+        if self.key and not (self.key.isascii() and self.key.isprintable()):
+            return f"the API key has a character that no key has, such as a curly quote. {self.key_advice}"
+        return None
 
     def redact(self, message: str) -> str:
-        """Servers quote the key that they refuse."""
-        for secret in filter(None, (self.key, urlsplit(self.url).password)):
-            message = message.replace(secret, "***")
+        """Servers quote keys. A short one, such as "ollama", is a placeholder and an ordinary word."""
+        for secret in (self.key, urlsplit(self.url).password):
+            if secret and len(secret) >= 8:
+                message = message.replace(secret, "***")
         return message
 
     def connect(self, timeout: float, max_retries: int) -> "OpenAI":
         import openai
 
-        # The SDK refuses an empty key, and would otherwise read one from the environment itself.
-        limits = openai.Timeout(timeout, connect=min(timeout, 5))
-        client = openai.OpenAI(base_url=self.url, api_key=self.key or "none", timeout=limits, max_retries=max_retries)
+        if fault := self.key_fault():
+            raise MdkcError(f"{self.host} was not called: {fault}")
+        key = self.key or "none"  # the SDK refuses an empty key, and with none it reads one from the environment
+        headers: dict[str, Any] = {}
         if self.url not in (OPENAI, _url_variable("OPENAI_BASE_URL")):
-            client.organization = client.project = None
-        return client
+            # The SDK's other OPENAI_* variables are as private as OPENAI_API_KEY.
+            custom = [
+                line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+            ]
+            names = [name for name in custom if name.lower() not in ("", "authorization")]
+            headers = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
+            headers["Authorization"] = f"Bearer {key}"
+        limits = openai.Timeout(timeout, connect=min(timeout, 5))
+        return openai.OpenAI(
+            base_url=self.url, api_key=key, default_headers=headers, timeout=limits, max_retries=max_retries
+        )
 
 
 def find_endpoint(settings: Settings, setting: Literal["base_url", "embedding_base_url"] = "base_url") -> Endpoint:

@@ -3,9 +3,10 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mdkc_action.config import load_settings
 from mdkc_action.errors import MdkcError
@@ -15,7 +16,8 @@ from mdkc_action.repo.git import Repository, find_repository
 from mdkc_action.settings import Settings
 
 
-class Workspace(NamedTuple):
+@dataclass(frozen=True)
+class Workspace:
     root: Path
     repository: Repository | None
     settings: Settings
@@ -41,7 +43,7 @@ class Workspace(NamedTuple):
 def open_workspace(
     directory: str | Path = ".", flags: Mapping[str, Any] | None = None, staged: bool = False, read_only: bool = False
 ) -> Workspace:
-    """`flags` override settings; None and "" mean unset. With `staged`, a staged settings file is the one that counts."""
+    """`flags` override settings; None and "" mean unset. With `staged`, the staged settings file counts."""
     directory = Path(directory).resolve()
     if not directory.is_dir():
         raise MdkcError(f"{directory}: no such folder.")

@@ -89,8 +89,6 @@ class _Content(TypedDict):
 class Record(_Identity, Lines, _Content, Enrichment):
     """One chunk of one document."""
 
-    __pydantic_config__ = {"use_attribute_docstrings": True}  # type: ignore[misc]  # noqa: RUF012
-
     metadata: dict[str, Any]
     """The front matter keys named in `metadata_keys`."""
     position_index: int

@@ -112,7 +112,7 @@ class Repository(NamedTuple):
 
 
 def find_repository(directory: Path) -> Repository | None:
-    """None for a plain folder. A repository that git refuses is an error: as a folder, its untracked files would leak."""
+    """None for a plain folder. A repository that git refuses is an error: as a folder, untracked files would leak."""
     if "GIT_DIR" not in os.environ and not any(
         (folder / ".git").exists() for folder in (directory, *directory.parents)
     ):
@@ -137,9 +137,10 @@ def _start(
     from subprocess import PIPE
 
     git = _git(root, os.getpid())
-    handle = git.execute(["git", *arguments], istream=PIPE, as_process=True, env=env)  # type: ignore[call-overload]
+    handle = git.execute(["git", *arguments], istream=PIPE, as_process=True, env=env)
 
     def finish() -> bytes:
+        assert handle.proc
         stdout, stderr = handle.proc.communicate(stdin)
         if handle.proc.returncode:
             command = next(argument for argument in arguments if not argument.startswith("-"))

@@ -1,0 +1,109 @@
+"""Ask the model one question: retry what may pass, and stop the run when nothing will."""
+
+import random
+import threading
+from collections import Counter
+from typing import Any
+
+import openai
+
+from mdkc_action.endpoint import Endpoint
+from mdkc_action.enrich import faults
+from mdkc_action.enrich.budget import Budget, Stop
+from mdkc_action.enrich.dialect import Dialect
+from mdkc_action.enrich.faults import Fault, Kind
+from mdkc_action.enrich.prompt import Prompt
+from mdkc_action.enrich.replies import Reply, parse_reply
+from mdkc_action.markdown.prose import estimate_tokens
+
+_ATTEMPTS = {Kind.UNREACHABLE: 3, Kind.LIMITED: 7, Kind.SERVER: 4, Kind.CUT_OFF: 2, Kind.BAD_REPLY: 2}
+_FIRST_WAIT = 0.5  # seconds, then doubling
+# Each question that fails for good adds its weight; a good answer clears the sum; at _GIVE_UP the run stops.
+_GIVE_UP = 30
+_WEIGHTS = {Kind.FATAL: 30, Kind.UNREACHABLE: 30, Kind.LIMITED: 30, Kind.SERVER: 10, Kind.SLOW: 15, Kind.CHUNK: 2}
+_USUAL_WEIGHT = 5
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, model: str, timeout: float, budget: Budget) -> None:
+        self._endpoint, self._model, self._budget = endpoint, model, budget
+        # The SDK's own retries cannot tell a spent quota from a rate limit, and know nothing of our budget.
+        self._openai = endpoint.connect(timeout, max_retries=0)
+        self._completions = self._openai.chat.completions
+        self._dialect = Dialect()
+        self._answers = self._trouble = 0
+        self._turn = threading.Lock()
+
+    def close(self) -> None:
+        self._openai.close()
+
+    def ask(self, prompt: Prompt, shape: type[Reply]) -> Reply | Fault:
+        """Raises `Stop` when the run may make no more calls."""
+        dialect, answers_before = self._dialect, self._answers
+        attempts: Counter[Kind] = Counter()
+        while isinstance(result := self._call(prompt, shape, dialect), Fault):
+            if other := dialect.after(result):
+                dialect = other
+                continue
+            attempts[result.kind] += 1
+            if attempts[result.kind] >= _ATTEMPTS.get(result.kind, 1):
+                self._note_failure(result, others_answered=self._answers > answers_before)
+                return result
+            if result.kind is Kind.CUT_OFF:
+                dialect = dialect._replace(room=dialect.room * 4)
+            elif result.kind is not Kind.BAD_REPLY:
+                backoff = _FIRST_WAIT * 2 ** (attempts[result.kind] - 1) * random.uniform(0.75, 1.25)
+                self._budget.wait(backoff if result.retry_after is None else result.retry_after)
+        with self._turn:
+            self._dialect, self._trouble = dialect, 0
+            self._answers += 1
+        return result
+
+    def _note_failure(self, fault: Fault, others_answered: bool) -> None:
+        if others_answered and fault.kind is not Kind.FATAL:
+            return
+        with self._turn:
+            self._trouble += _WEIGHTS.get(fault.kind, _USUAL_WEIGHT)
+            if self._trouble < _GIVE_UP:
+                return
+        if fault.kind is Kind.CHUNK:  # paid for, so it is still recorded
+            self._budget.halt(fault=f"chunk after chunk was {fault.cause}. Check the model.")
+        else:
+            self._budget.halt(fault=f"{fault.cause}. {fault.fix}")
+            raise Stop
+
+    def _call(self, prompt: Prompt, shape: type[Reply], dialect: Dialect) -> Reply | Fault:
+        self._budget.reserve()
+        usage = None
+        try:
+            completion = self._completions.create(model=self._model, **dialect.parameters(prompt))
+            choice = completion.choices[0]
+            content = _text_of(choice.message.content)
+            counted = _tokens(completion, "prompt_tokens")
+            usage = (counted or prompt.tokens(), _tokens(completion, "completion_tokens") or estimate_tokens(content))
+        except openai.APIError as error:
+            return faults.classify(error, self._endpoint, self._model)
+        except (ValueError, TypeError, AttributeError, LookupError):  # a 200 that holds a page, an error or nothing
+            usage = (0, 0)
+            return faults.NOT_A_COMPLETION
+        finally:
+            self._budget.settle(usage)
+
+        if faults.was_truncated(prompt.task.instructions + prompt.data, prompt.tokens(), counted):
+            return faults.TOO_LONG
+        if reply := parse_reply(self._endpoint.redact(content), shape):
+            return reply
+        if choice.finish_reason == "content_filter":
+            return faults.FILTERED
+        if choice.message.refusal or choice.finish_reason == "refusal" or faults.is_apology(content):
+            return faults.REFUSED
+        return faults.CUT_OFF if choice.finish_reason == "length" else faults.NOT_JSON
+
+
+def _text_of(content: Any) -> str:
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or ())
+
+
+def _tokens(completion: Any, name: str) -> int:
+    number = getattr(completion.usage, name, 0)
+    return number if isinstance(number, int) else 0

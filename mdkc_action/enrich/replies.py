@@ -1,0 +1,90 @@
+"""What the model answers. Counts and lengths are requests: a reply outside them is tidied, not refused."""
+
+import json
+import re
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from mdkc_action.enrich.fields import MAX_KEY, MAX_TEXT
+from mdkc_action.index.record import EntityType
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_STARTS_TRIED = 20
+
+
+def _line(value: Any, limit: int = MAX_TEXT) -> str:
+    if not isinstance(value, str | int | float):
+        return ""
+    text = " ".join(_UNPRINTABLE.sub(" ", str(value)).split())
+    return text if len(text) <= limit else text[: limit + 1].rpartition(" ")[0] or text[:limit]
+
+
+def _key(value: Any) -> str:
+    return _line(_line(value).lower().replace(";", " "), MAX_KEY).strip(" .")
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _lines(most: int, limit: int, separator: str) -> BeforeValidator:
+    def tidy(value: Any) -> list[str]:
+        items = re.split(separator, value) if isinstance(value, str) else _as_list(value)
+        lines = [line for item in items if (line := _line(item, limit))]
+        first = {line.casefold(): line for line in reversed(lines)}
+        return list(dict.fromkeys(first[line.casefold()] for line in lines))[:most]
+
+    return BeforeValidator(tidy)
+
+
+def _keys(value: Any) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(_key, _as_list(value)))))
+
+
+def _entities(value: Any) -> list[dict[str, str]]:
+    entities: dict[str, dict[str, str]] = {}
+    for item in _as_list(value):
+        name, kind = (item.get("name"), _line(item.get("type")).upper()) if isinstance(item, dict) else (item, "")
+        if name := _line(name, 200):
+            known = (known for known in get_args(EntityType) if kind.startswith(known))  # ORGANIZATION is ORG
+            entities.setdefault(name.casefold(), {"name": name, "type": next(known, "CONCEPT")})
+    return list(entities.values())[:12]
+
+
+Needed = Annotated[str, BeforeValidator(lambda value: _line(value)), Field(min_length=1)]
+Keys = Annotated[list[str], BeforeValidator(_keys)]
+
+
+class FieldsReply(BaseModel):
+    title: Needed
+    summary: Needed
+    keywords: Annotated[list[str], _lines(8, 200, r"[,;\n]")] = []
+    entities: Annotated[list[dict[str, str]], BeforeValidator(_entities)] = []
+    questions: Annotated[list[str], _lines(3, MAX_TEXT, r"(?<=[?？\n])")] = []
+    key: Annotated[str, BeforeValidator(_key)] = ""
+    related_keys: Keys = []
+
+
+class ContextReply(BaseModel):
+    context: Needed
+
+
+class GroupsReply(BaseModel):
+    groups: list[Keys]
+
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+def parse_reply(content: str, shape: type[Reply]) -> Reply | None:
+    """The first JSON object of the right shape, past any thinking, code fence or small talk."""
+    if not content.lstrip().startswith("{"):
+        content = content.split("</think>", 1)[-1]
+    decoder = json.JSONDecoder(strict=False)
+    for _, brace in zip(range(_STARTS_TRIED), re.finditer(r"\{", content), strict=False):
+        try:
+            return shape.model_validate(decoder.raw_decode(content, brace.start())[0])
+        except (ValueError, ValidationError, RecursionError):
+            continue
+    return None

@@ -106,6 +106,14 @@ class Repository(NamedTuple):
         except ValueError:
             return None
 
+    def copy_blob(self, blob: str, file: Path) -> None:
+        """Write a blob as it is stored, without holding it in memory."""
+        file.parent.mkdir(parents=True, exist_ok=True)
+        source = _git(self.root, os.getpid()).stream_object_data(blob)[3]
+        with file.open("wb") as stream:
+            while piece := source.read(1 << 20):
+                stream.write(piece)
+
     def _update_index(self, options: str, lines: list[str], index_file: Path | None) -> None:
         env = {"GIT_INDEX_FILE": str(index_file)} if index_file else None
         self.run("update-index", "-z", *options.split(), stdin=os.fsencode("".join(lines)), env=env)

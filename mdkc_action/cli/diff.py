@@ -1,0 +1,89 @@
+"""`diff`: the change feed."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mdkc_action.cli.output import say, warn
+from mdkc_action.cli.place import Directory, Index, workspace_for
+from mdkc_action.errors import MdkcError
+
+if TYPE_CHECKING:
+    from mdkc_action.index.diff import DocumentDiff
+    from mdkc_action.index.snapshot import Snapshot
+    from mdkc_action.workspace import Workspace
+
+
+def diff_command(
+    context: typer.Context,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A revision, REVISION:PATH, or an index file or folder.")],
+    new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="The same. Default: the current index.")] = None,
+    stat: Annotated[bool, typer.Option("--stat", help="Count the changes, for a person to read.")] = False,
+    index: Index = None,
+    directory: Directory = None,
+) -> None:
+    """Print what changed between two indexes, as JSONL."""
+    from mdkc_action.index.diff import diff_indexes
+
+    workspace = workspace_for(context, directory, index)
+    here = directory or context.obj["directory"] or Path()
+    with _open_side(workspace, here, old) as before, _open_side(workspace, here, new) as after:
+        if after.name and not after.store:  # as a feed, that would empty somebody's store
+            raise MdkcError(f"{after.name}: no index there. Name a revision that has one, or give REVISION:PATH.")
+        if before.name and not before.store:
+            warn(f"{before.name}: no index there, so every chunk is new.")
+        (_print_stat if stat else _print_feed)(diff_indexes(before, after))
+
+
+def _open_side(workspace: "Workspace", here: Path, name: str | None) -> AbstractContextManager["Snapshot"]:
+    from mdkc_action.index.reader import list_documents, open_store
+    from mdkc_action.index.snapshot import Snapshot, open_revision
+
+    if name is None:
+        list_documents(store := workspace.store())
+        return nullcontext(Snapshot(store))
+    if name == os.devnull:
+        return nullcontext(Snapshot())
+    revision, _, path = name.partition(":")
+    repository = workspace.repository
+    if repository and repository.ask("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}"):
+        if not (index := Path(path).as_posix() if path else workspace.index_in_repository):
+            raise MdkcError(f"{name}: the current index is outside the repository. Give {name}:PATH.")
+        return open_revision(repository, revision, index)
+    if not name or not (location := here / name).exists():
+        advice = "Check the name; a shallow clone has to fetch the revision first."
+        raise MdkcError(f"{name or repr(name)}: neither a revision nor an index file or folder. {advice}")
+    if not (store := open_store(location)).versions() and location.is_dir() and any(location.iterdir()):
+        raise MdkcError(f"{name}: not an index. Name a .jsonl file, or a folder such as .mdkc/chunks.")
+    return nullcontext(Snapshot(store))
+
+
+def _print_feed(diffs: Iterable["DocumentDiff"]) -> None:
+    import shutil
+    from tempfile import SpooledTemporaryFile
+
+    # A damaged index gives no feed at all: a consumer would take half of one for the whole.
+    with SpooledTemporaryFile(1 << 24) as spool:
+        for diff in diffs:
+            diff.write_feed(spool)
+        spool.seek(0)
+        shutil.copyfileobj(spool, sys.stdout.buffer)
+
+
+def _print_stat(diffs: Iterable["DocumentDiff"]) -> None:
+    from mdkc_action.index.diff import Stat
+    from mdkc_action.pipeline.report import count
+
+    total = Stat()
+    for diff in diffs:
+        total.add(diff)
+        say(f"{diff.path}: {Stat().add(diff)}")
+    if total.documents:
+        say(f"{count(total.documents, 'document')}: {total}; {count(total.added + total.changed, 'chunk')} to embed")
+    else:
+        say("No changes")

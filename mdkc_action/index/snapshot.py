@@ -1,0 +1,62 @@
+"""One side of a comparison: an index on disk, or as a revision holds it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from mdkc_action.errors import DamagedIndexError, MdkcError
+from mdkc_action.index.jsonl import is_ours
+from mdkc_action.index.layout import SUFFIX, Store, Stored
+from mdkc_action.index.reader import open_store, read_document
+from mdkc_action.index.record import Record
+from mdkc_action.repo.git import Repository
+
+
+class Snapshot(NamedTuple):
+    store: Store | None = None
+    """None for an index with nothing in it."""
+    blobs: Mapping[str, str] = {}
+    """The git blob of each document's index file, where that is known without reading it."""
+    name: str | None = None
+    """REVISION:PATH, for an index that is not on disk."""
+
+    def documents(self) -> set[str]:
+        return set(self.store.versions()) if self.store else set()
+
+    def read(self, document: str) -> bytes:
+        return self.store.read(document) if self.store else b""
+
+    def records(self, document: str) -> list[Record]:
+        if not self.store:
+            return []
+        try:
+            return read_document(self.store, document)
+        except DamagedIndexError:
+            if not self.name:
+                raise
+            file = self.name + self.store.file(document).removeprefix(self.store.location.as_posix())
+            raise DamagedIndexError(f"{file}: is conflicted or truncated. Compare with another revision.") from None
+
+
+@contextmanager
+def open_revision(repository: Repository, revision: str, index: str) -> Iterator[Snapshot]:
+    """The index at a repository path. A revision that has none gives an empty snapshot."""
+    files = repository.files_at(revision, index)
+    # The stores prefer a file on disk to git's copy, so they are pointed at a place that has none.
+    with TemporaryDirectory(prefix="mdkc-") as nowhere:
+        location, name = Path(nowhere) / Path(index).name, f"{revision}:{index}"
+        if index in files:
+            repository.copy_blob(files[index], location)
+            with location.open("rb") as stream:
+                if not (index.lower().endswith(SUFFIX) and is_ours(stream.read(1 << 16))):
+                    raise MdkcError(f"{name}: not an index. Name a .jsonl index, or a folder such as .mdkc/chunks.")
+            yield Snapshot(open_store(location), name=name)
+        elif files:
+            blobs = {path[len(index) + 1 : -len(SUFFIX)]: blob for path, blob in files.items() if path.endswith(SUFFIX)}
+            prefix = location.as_posix()
+            elsewhere = {f"{prefix}/{path}{SUFFIX}": Stored(blob, repository.read_blob) for path, blob in blobs.items()}
+            yield Snapshot(open_store(location, elsewhere), blobs, name)
+        else:
+            yield Snapshot(name=name)

@@ -1,0 +1,1 @@
+"""The GitHub Action: what the steps in action.yml run."""

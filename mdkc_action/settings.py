@@ -68,9 +68,12 @@ class Settings:
     consolidate_keys: bool = False
     max_merged_chars: int = _at_least(50, 3000)
 
-    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     embedding_base_url: str | None = None
+    embedding_query_prefix: str = ""
+    embedding_document_prefix: str = ""
     rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    rerank_depth: int = _at_least(2, 16)
 
     # Not a setting: the names whose values came from a settings file, which anyone with a pull request can edit.
     from_file: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Find chunks: by their words, by their meaning, or both."""

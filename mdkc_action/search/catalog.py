@@ -1,0 +1,158 @@
+"""The search store: a copy of the index in SQLite, with an FTS5 table over its words."""
+
+import hashlib
+import os
+import sqlite3
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import orjson
+
+from mdkc_action import __version__
+from mdkc_action.index.layout import Store
+from mdkc_action.index.reader import list_documents, read_document
+from mdkc_action.index.record import Record
+from mdkc_action.search.database import Database
+from mdkc_action.search.words import TOKENIZER, indexable
+
+Progress = Callable[[str, int, int], None]
+Scope = Sequence[int] | None
+"""The numbers of the documents to search; None for all."""
+
+# A chunk's row is its document's number, then its position: neighbours differ by one, and a document is a range.
+_POSITION_BITS = 24
+_LAYOUT = 1  # raise it when the schema or `indexable` changes: a row is deleted by naming its words again
+_PAGE = 512  # rows
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS followed (signature TEXT);
+CREATE TABLE IF NOT EXISTS documents (number INTEGER PRIMARY KEY, path TEXT UNIQUE, version INTEGER);
+CREATE TABLE IF NOT EXISTS chunks (row INTEGER PRIMARY KEY, chunk_id TEXT, content_hash TEXT);
+CREATE TABLE IF NOT EXISTS records (row INTEGER PRIMARY KEY, record BLOB);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+    title, headings, generated, body, content = '', tokenize = "{TOKENIZER}"
+);
+"""
+_ADD_WORDS = "INSERT INTO words (rowid, title, headings, generated, body) VALUES (?, ?, ?, ?, ?)"
+_DROP_WORDS = "INSERT INTO words (words, rowid, title, headings, generated, body) VALUES ('delete', ?, ?, ?, ?, ?)"
+
+
+class Catalog:
+    def __init__(self, folder: Path, index: Path) -> None:
+        identity = os.fsencode(f"{index} {__version__} {_LAYOUT} {unicodedata.unidata_version}")
+        self.database = Database(folder / f"search-{hashlib.sha256(identity).hexdigest()[:16]}.sqlite", _SCHEMA)
+
+    def follow(self, store: Store, progress: Progress | None = None) -> None:
+        """Catch up with the index, reading only the documents that changed."""
+        signature = _signature(store)
+        if self.database.select("SELECT signature FROM followed") == [(signature,)]:
+            return
+        versions = list_documents(store)
+        with self.database.writing() as connection:
+            known = dict(connection.execute("SELECT path, version FROM documents"))
+            changed = sorted(path for path in known.keys() | versions.keys() if known.get(path) != versions.get(path))
+            for done, path in enumerate(changed, 1):
+                _remove(connection, path)
+                if path in versions:
+                    _add(connection, path, versions[path], read_document(store, path))
+                if progress:
+                    progress("Reading the index", done, len(changed))
+            if len(changed) * 2 > len(versions):  # one merged tree is quicker to search, and worth it after a big load
+                connection.execute("INSERT INTO words (words) VALUES ('optimize')")
+            connection.execute("DELETE FROM followed")
+            connection.execute("INSERT INTO followed VALUES (?)", (signature,))
+
+    def load(self, documents: Iterable[tuple[str, list[Record]]]) -> None:
+        """Fill an empty catalog with records that are in no index."""
+        with self.database.writing() as connection:
+            for path, records in documents:
+                _add(connection, path, 0, records)
+
+    def documents(self) -> dict[str, int]:
+        """Each document's number, by path."""
+        return dict(self.database.select("SELECT path, number FROM documents ORDER BY path"))
+
+    def is_empty(self) -> bool:
+        return not self.database.select("SELECT 1 FROM chunks LIMIT 1")
+
+    def record(self, row: int) -> Record | None:
+        """None if another process has just removed it."""
+        found = self.database.select("SELECT record FROM records WHERE row = ?", (row,))
+        return orjson.loads(found[0][0]) if found else None
+
+    def find(self, chunk_id: str) -> Record | None:
+        found = self.database.select("SELECT row FROM chunks WHERE chunk_id = ?", (chunk_id,))
+        return self.record(found[0][0]) if found else None
+
+    def document(self, path: str) -> list[Record]:
+        found = self.database.select("SELECT number FROM documents WHERE path = ?", (path,))
+        query = f"SELECT record FROM records WHERE {within('row', [number for (number,) in found])} ORDER BY row"
+        return [orjson.loads(record) for (record,) in self.database.select(query)]
+
+    def size(self, scope: Scope = None) -> int:
+        return int(self.database.select(f"SELECT count(*) FROM chunks WHERE {within('row', scope)}")[0][0])
+
+    def hashes(self, scope: Scope) -> Iterator[dict[int, str]]:
+        """Each chunk's `content_hash` by its row, a page at a time."""
+        query = f"SELECT row, content_hash FROM chunks WHERE row > ? AND {within('row', scope)} ORDER BY row LIMIT ?"
+        after = 0
+        while page := dict(self.database.select(query, (after, _PAGE))):
+            yield page
+            after = max(page)
+
+    def best_first(self, scores: dict[int, float]) -> dict[int, float]:
+        """Ties go by path and position, so the order does not depend on how the catalog came to be."""
+        query = f"SELECT number, path FROM documents WHERE number IN ({_listed(map(_document_of, scores))})"
+        paths = dict(self.database.select(query))
+        order = sorted(scores, key=lambda row: (-scores[row], paths.get(_document_of(row), ""), row))
+        return {row: scores[row] for row in order}
+
+
+def within(column: str, scope: Scope) -> str:
+    """A SQL condition on rows. It holds numbers only, never a user's text."""
+    if scope is None:
+        return "1"
+    low, high = min(scope, default=0) << _POSITION_BITS, (max(scope, default=0) + 1) << _POSITION_BITS
+    return f"{column} >= {low} AND {column} < {high} AND {column} >> {_POSITION_BITS} IN ({_listed(scope)})"
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ",".join(f"{number:d}" for number in set(numbers))
+
+
+def _document_of(row: int) -> int:
+    return row >> _POSITION_BITS
+
+
+def _signature(store: Store) -> str:
+    if store.location.is_file():  # listing a single file's documents means reading all of it
+        stat = store.location.stat()
+        return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    return hashlib.sha256(ascii(list_documents(store)).encode()).hexdigest()
+
+
+def _add(connection: sqlite3.Connection, path: str, version: int, records: list[Record]) -> None:
+    number = connection.execute("INSERT INTO documents (path, version) VALUES (?, ?)", (path, version)).lastrowid or 0
+    rows = list(enumerate(records, number << _POSITION_BITS))
+    connection.executemany(
+        "INSERT INTO chunks VALUES (?, ?, ?)", ((n, r["chunk_id"], r["content_hash"]) for n, r in rows)
+    )
+    connection.executemany("INSERT INTO records VALUES (?, ?)", ((row, orjson.dumps(record)) for row, record in rows))
+    connection.executemany(_ADD_WORDS, ((row, *_columns(record)) for row, record in rows))
+
+
+def _remove(connection: sqlite3.Connection, path: str) -> None:
+    for (number,) in connection.execute("SELECT number FROM documents WHERE path = ?", (path,)).fetchall():
+        own = within("row", [number])
+        rows = connection.execute(f"SELECT row, record FROM records WHERE {own}").fetchall()
+        connection.executemany(_DROP_WORDS, ((row, *_columns(orjson.loads(record))) for row, record in rows))
+        connection.execute(f"DELETE FROM records WHERE {own}")
+        connection.execute(f"DELETE FROM chunks WHERE {own}")
+        connection.execute("DELETE FROM documents WHERE number = ?", (number,))
+
+
+def _columns(record: Record) -> Iterator[str]:
+    """`embed_text`, taken apart so that its parts can be weighted."""
+    generated = record["embed_text"].removesuffix(record["text"]).removeprefix(record["section_title"])
+    sections = record["section_path"]
+    return map(indexable, ("".join(sections[:1]), "\n".join(sections[1:]), generated, record["text"]))

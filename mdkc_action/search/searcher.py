@@ -1,0 +1,116 @@
+"""A search, step by step: catch up with the index, rank, rerank, expand, and pick snippets."""
+
+import heapq
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.index.record import Record
+from mdkc_action.search.catalog import Catalog, Progress, Scope
+from mdkc_action.search.database import DiscardedError
+from mdkc_action.search.expand import expand
+from mdkc_action.search.fusion import POOL, Scores, fuse_ranks, fuse_reranked, fuse_scores
+from mdkc_action.search.hit import Hit
+from mdkc_action.search.lexical import lexical_scores
+from mdkc_action.search.options import Method
+from mdkc_action.search.scope import find_scope
+from mdkc_action.search.snippet import snippets
+from mdkc_action.search.vectors import Embeddings
+from mdkc_action.search.words import parse_query
+from mdkc_action.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mdkc_action.search.rerank import Reranker
+
+Result = TypeVar("Result")
+
+_LEXICAL_DEPTH = 500  # matches that may lend to their neighbours' scores, or to a dense candidate's
+
+
+class Searcher:
+    """It keeps its models loaded, sees every change to the index, and is safe across threads."""
+
+    def __init__(self, workspace: Workspace, method: Method, progress: Progress | None = None) -> None:
+        self._workspace, self._method, self._progress = workspace, method, progress
+        self.catalog = Catalog(workspace.state_dir, workspace.index)
+        self._embeddings = Embeddings(workspace.settings, workspace.root, workspace.state_dir)
+        self._turn = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.catalog.database.close()
+        self._embeddings.database.close()
+
+    def search(self, query: str, k: int = 10, paths: Sequence[str] = ()) -> list[Hit]:
+        """The best `k` chunks, and any that `expand` adds. `paths` are gitignore patterns."""
+        if k < 1:
+            raise MdkcError(f"k: {k} should be 1 or more.")
+        patterns = [paths] if isinstance(paths, str) else paths
+        hits = self.read(lambda catalog: self.rank(catalog, query, k, find_scope(catalog, patterns)))
+        found = snippets([hit.record["text"] for hit in hits], parse_query(query))
+        return [
+            hit._replace(snippet=text, highlights=(*marks,)) for hit, (text, marks) in zip(hits, found, strict=True)
+        ]
+
+    def read(self, reader: Callable[[Catalog], Result]) -> Result:
+        """Run `reader` on the catalog, once that has caught up with the index."""
+        with self._turn:
+            try:
+                return reader(self._follow())
+            except DiscardedError:
+                return reader(self._follow())
+
+    def rank(self, catalog: Catalog, query: str, k: int, scope: Scope) -> list[Hit]:
+        """Search any catalog as it stands."""
+        query = query.encode(errors="replace").decode().strip()  # a terminal can send bytes that are not text
+        if not query:
+            return []
+        ranking = catalog.best_first(lexical_scores(catalog, parse_query(query), scope, max(k, _LEXICAL_DEPTH)))
+        if self._method.mode == "hybrid":
+            ranking = catalog.best_first(self._fuse(catalog, query, ranking, max(k, POOL), scope))
+        if self._method.rerank:
+            ranking = self._rerank(catalog, query, ranking)
+        hits = [Hit(record, ranking[row]) for row, record in _records(catalog, ranking, k).items()]
+        return expand(hits, catalog, self._method.expand) if self._method.expand else hits
+
+    def _follow(self) -> Catalog:
+        self.catalog.follow(self._workspace.store(), self._progress)
+        if self.catalog.is_empty():
+            raise MdkcError(
+                f"{self._workspace.index}: this index holds no chunks. Run mdkc-index to build it; "
+                "or, for a downloaded artifact, give --index its .jsonl file."
+            )
+        return self.catalog
+
+    def _fuse(self, catalog: Catalog, query: str, lexical: Scores, depth: int, scope: Scope) -> Scores:
+        from mdkc_action.search.dense import dense_scores
+
+        cosines = dense_scores(catalog, self._embeddings, query, scope, self._progress)
+        candidates = [*heapq.nlargest(depth, cosines, key=cosines.__getitem__), *lexical]
+        dense = catalog.best_first({row: cosines[row] for row in candidates if row in cosines})
+        return (fuse_ranks if self._method.fusion == "ranks" else fuse_scores)(lexical, dense, depth)
+
+    def _rerank(self, catalog: Catalog, query: str, ranking: Scores) -> Scores:
+        head = _records(catalog, ranking, self._workspace.settings.rerank_depth)
+        if not head:
+            return ranking
+        scores = self._reranker(query, [record["embed_text"] for record in head.values()])
+        fused = fuse_reranked(ranking, dict(zip(head, scores, strict=True)))
+        return dict(sorted(fused.items(), key=lambda item: (item[0] not in head, -item[1])))
+
+    @cached_property
+    def _reranker(self) -> "Reranker":
+        from mdkc_action.search.rerank import load_reranker
+
+        return load_reranker(self._workspace.settings.rerank_model, self._workspace.root)
+
+
+def _records(catalog: Catalog, ranking: Scores, limit: int) -> dict[int, Record]:
+    return {row: record for row in list(ranking)[:limit] if (record := catalog.record(row))}

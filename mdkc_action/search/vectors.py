@@ -1,0 +1,94 @@
+"""Embeddings, cached by `content_hash`. Search, eval and sync all get theirs here."""
+
+import hashlib
+import math
+from array import array
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import orjson
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.index.record import Record
+from mdkc_action.search.database import Database
+from mdkc_action.settings import Settings
+
+Vector = bytes
+"""32-bit floats, of length one, so that a dot product is a cosine."""
+Model = Callable[[list[str]], list[Sequence[float]]]
+
+BATCH = 32  # texts; several servers take no more in one request
+_SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (content_hash TEXT PRIMARY KEY, vector BLOB)"
+
+
+class Embeddings:
+    def __init__(self, settings: Settings, root: Path, folder: Path) -> None:
+        self._settings, self._root = settings, root
+        prefix = settings.embedding_document_prefix
+        self.name = settings.embedding_model + f" (prefix {prefix})" * bool(prefix)
+        """Vectors that differ in this cannot be compared."""
+        self.embedded = 0
+        """How many chunk texts went to the model."""
+        # Some servers answer to any model name, so the address is part of what a cached vector came from.
+        source = hashlib.sha256(ascii((self.name, settings.embedding_base_url)).encode()).hexdigest()[:16]
+        self._file = folder / f"vectors-{source}.sqlite"
+        self.database = Database(self._file, _SCHEMA)
+        self.of_query = lru_cache(maxsize=4096)(self._of_query)
+
+    def cached(self, hashes: Collection[str]) -> dict[str, Vector]:
+        query = "SELECT content_hash, vector FROM vectors WHERE content_hash IN (SELECT value FROM json_each(?))"
+        return dict(self.database.select(query, (orjson.dumps(list(hashes)).decode(),)))
+
+    def keep(self, vectors: Mapping[str, Vector]) -> None:
+        self._check_sizes(vectors.values())
+        with self.database.writing() as connection:
+            connection.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
+
+    def of_records(self, records: Sequence[Record]) -> dict[str, Vector]:
+        """By `content_hash`. Each batch is kept as it arrives, so an interrupted run loses at most one."""
+        texts = {record["content_hash"]: record["embed_text"] for record in records}
+        vectors = self.cached(texts)
+        missing = [content_hash for content_hash in texts if content_hash not in vectors]
+        for start in range(0, len(missing), BATCH):
+            batch = missing[start : start + BATCH]
+            made = self._embed(self._settings.embedding_document_prefix, [texts[name] for name in batch])
+            self.keep(new := dict(zip(batch, made, strict=True)))
+            self.embedded += len(new)
+            vectors |= new
+        return vectors
+
+    def _of_query(self, query: str) -> Vector:
+        [vector] = self._embed(self._settings.embedding_query_prefix, [query])
+        self._check_sizes([vector])
+        return vector
+
+    def _embed(self, prefix: str, texts: list[str]) -> list[Vector]:
+        return [pack(numbers) for numbers in self._model([f"{prefix} {text}" if prefix else text for text in texts])]
+
+    @cached_property
+    def _model(self) -> Model:
+        if self._settings.embedding_base_url:
+            from mdkc_action.search.remote_model import RemoteModel
+
+            return RemoteModel(self._settings).embed
+        from mdkc_action.search.local_model import load_local_model
+
+        return load_local_model(self._settings.embedding_model, self._root)
+
+    def _check_sizes(self, vectors: Collection[Vector]) -> None:
+        known = [size for (size,) in self.database.select("SELECT length(vector) FROM vectors LIMIT 1")]
+        if len(sizes := sorted({size // 4 for size in (*known, *map(len, vectors))})) > 1:
+            raise MdkcError(
+                f"{self.name} has given vectors of {sizes[0]} and of {sizes[-1]} dimensions, so the name now stands "
+                f"for another model. Name it as it is in embedding_model, or delete {self._file}."
+            )
+
+
+def pack(numbers: Sequence[float]) -> Vector:
+    length = math.hypot(*numbers) or 1
+    return array("f", [number / length for number in numbers]).tobytes()
+
+
+def unpack(vector: Vector) -> list[float]:
+    return array("f", vector).tolist()

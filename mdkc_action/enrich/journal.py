@@ -1,6 +1,6 @@
 """The journal: every paid reply that this clone has seen, written as it arrives and before any record is dropped."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import orjson
 
@@ -41,6 +41,16 @@ class Journal:
     def add_missing(self, replies: Replies) -> None:
         """For replies from older records, or from another machine."""
         self._insert(replies, None, "DO UPDATE SET reply = excluded.reply, failed = 0 WHERE failed > excluded.failed")
+
+    def mark(self) -> int:
+        """A position that grows by one with each new key."""
+        return int(self._state.select("SELECT ifnull(max(rowid), 0) FROM replies")[0][0])
+
+    def since(self, mark: int) -> Iterator[Replies]:
+        """The replies whose keys came after a mark, in batches."""
+        query = "SELECT key, reply FROM replies WHERE rowid > ? AND rowid <= ?"
+        for start in range(mark, self.mark(), _KEYS_PER_QUERY):
+            yield {key: orjson.loads(reply) for key, reply in self._state.select(query, start, start + _KEYS_PER_QUERY)}
 
     def finish_redo(self) -> None:
         self._state.write("UPDATE replies SET redone_by = NULL WHERE redone_by IS NOT NULL", [()])

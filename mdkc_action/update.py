@@ -1,28 +1,40 @@
 """The one pipeline: plan, build, write. Every front door comes through here."""
 
 import time
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 
 from mdkc_action.enrich.journal import Journal
+from mdkc_action.errors import MdkcError
 from mdkc_action.pipeline.options import Options
 from mdkc_action.pipeline.refresh import Outcome, refresh
 from mdkc_action.pipeline.report import Report
-from mdkc_action.pipeline.survey import harvest_history, survey
+from mdkc_action.pipeline.survey import Survey, harvest_history, survey
 from mdkc_action.pipeline.tally import list_stale, pending_documents, tally
 from mdkc_action.state import State
 from mdkc_action.workspace import Workspace
 
+Watcher = Callable[[Survey, Outcome], AbstractContextManager[object]]
+"""Entered before each round of writes and left after it, with the index locked."""
 
-def update(workspace: Workspace, options: Options) -> Report:
+
+def _unwatched(found: Survey, outcome: Outcome) -> AbstractContextManager[object]:
+    return nullcontext()
+
+
+def update(workspace: Workspace, options: Options, watch: Watcher = _unwatched) -> Report:
     """Bring the index up to date. It is whole and valid before the first call, and calls only add to the journal."""
+    if options.re_enrich and not workspace.settings.model:
+        raise MdkcError("--re-enrich needs a model. Name one with --model, MDKC_MODEL or mdkc.toml.")
     report, outcome, started = Report(dry_run=options.dry_run), Outcome(), time.monotonic()
     with closing(State(workspace.state_dir)) as state:
         with state.lock("index"):
             found = survey(workspace, state, options)
             if found.stale or workspace.settings.model:
                 harvest_history(workspace, found, Journal(state))
-            refresh(workspace, state, options, found, found.stale, outcome)
+            with watch(found, outcome):
+                refresh(workspace, state, options, found, found.stale, outcome)
 
         if waiting := pending_documents(found, outcome, workspace.settings, options):
             from mdkc_action.pipeline.purchase import purchase
@@ -33,7 +45,8 @@ def update(workspace: Workspace, options: Options) -> Report:
                 with state.lock("index"):
                     found = survey(workspace, state, replace(options, rebuild=False))
                     documents = found.stale.keys() | bought.documents.intersection(found.documents)
-                    refresh(workspace, state, options, found, documents, outcome)
+                    with watch(found, outcome):
+                        refresh(workspace, state, options, found, documents, outcome)
             if options.re_enrich and bought.complete:
                 Journal(state).finish_redo()
             if bought.interrupted:
@@ -41,12 +54,15 @@ def update(workspace: Workspace, options: Options) -> Report:
     return tally(report, found, outcome, workspace.settings, started)
 
 
-def check(workspace: Workspace, options: Options, require_enriched: bool = False) -> Report:
+def check(
+    workspace: Workspace, options: Options, require_enriched: bool = False, watch: Watcher = _unwatched
+) -> Report:
     """Report what an update would change. Write nothing, call nothing."""
     outcome, started = Outcome(), time.monotonic()
     with closing(State(workspace.state_dir, read_only=True)) as state, state.lock("index"):
         found = survey(workspace, state, options)
         # Only building them tells a new page from a draft or an unreadable one.
-        refresh(workspace, state, replace(options, dry_run=True), found, found.stale, outcome)
+        with watch(found, outcome):
+            refresh(workspace, state, replace(options, dry_run=True), found, found.stale, outcome)
     stale = list_stale(workspace, found, outcome, require_enriched)
     return tally(Report(stale=stale), found, outcome, workspace.settings, started)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mdkc_action.config import load_settings
+from mdkc_action.config import find_settings_file, load_settings
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.layout import Store, Stored
 from mdkc_action.index.reader import open_store
@@ -56,7 +56,8 @@ def open_workspace(
     settings = load_settings(read, flags or {}, state_dir / "settings.json", remember=not read_only)
     # A path typed on the command line is relative to where it was typed.
     base = directory if flags and flags.get("index") else root
-    return Workspace(root, repository, settings, _locate_index(base, root, settings), state_dir)
+    where = f"{file[0]}: index" if "index" in settings.from_file and (file := find_settings_file(read)) else "index"
+    return Workspace(root, repository, settings, _locate_index(base, root, settings, where), state_dir)
 
 
 def _read_settings_file(root: Path, staged_in: Repository | None, name: str) -> bytes | None:
@@ -65,15 +66,17 @@ def _read_settings_file(root: Path, staged_in: Repository | None, name: str) -> 
     return (root / name).read_bytes() if (root / name).is_file() else None
 
 
-def _locate_index(base: Path, root: Path, settings: Settings) -> Path:
+def _locate_index(base: Path, root: Path, settings: Settings, where: str) -> Path:
     index = (base / settings.index).resolve()
     chosen_by_user = "index" not in settings.from_file and settings.index != Settings.index
     inside = index.is_relative_to(root) and ".git" not in (part.lower() for part in index.relative_to(root).parts)
     if root.is_relative_to(index):
-        raise MdkcError(f"index: {settings.index} holds the documents themselves. Give the index a folder of its own.")
+        raise MdkcError(
+            f"{where}: {settings.index} holds the documents themselves. Give the index a folder of its own."
+        )
     if not inside and not chosen_by_user:
         raise MdkcError(
-            f"index: {settings.index} leads out of the working tree, to {index}. "
+            f"{where}: {settings.index} leads out of the working tree, to {index}. "
             "Only --index or MDKC_INDEX may do that; a file or a symbolic link in the repository may not."
         )
     return index

@@ -74,10 +74,6 @@ def show_command(
 
 def schema_command() -> None:
     """Print the record's JSON Schema."""
-    from pydantic import TypeAdapter, with_config
+    from mdkc_action.index.schema import record_schema
 
-    from mdkc_action.index.record import Record
-
-    with_config({"use_attribute_docstrings": True})(Record)
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    say_json(dialect | TypeAdapter(Record).json_schema(), indent=True)
+    say_json(record_schema(), indent=True)

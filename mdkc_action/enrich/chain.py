@@ -33,11 +33,12 @@ def enrich_document(chunks: list[Chunk], buyer: Buyer, settings: Settings) -> No
             keys = dictionary.names() if settings.rolling_keys else []
             prompt = fields_prompt(chunks, position, previous_summary, keys)
             fields.update(buyer.fields(prompt, fields, keys, chunk.start_line) or {})  # type: ignore[typeddict-item]
+        previous_summary = ""  # a refused chunk's own words must not get the next one refused too
         if fields["enriched_by"] != STRUCTURE:
+            previous_summary = fields["summary"]
             dictionary.see(fields["key"], position)
             if settings.contextual and fields["context"] is None:
                 buyer.context(context_key(fields["enrichment_key"]), contexts.at(position), chunk.start_line)
-        previous_summary = fields["summary"]
 
     keys = list(dict.fromkeys(fields["key"] for fields in every))
     if settings.consolidate_keys and len(keys) > 1 and all(map(is_paid, every)):

@@ -7,16 +7,20 @@ from mdkc_action.index.layout import SUFFIX
 ATTRIBUTES = "text eol=lf linguist-generated=true merge=mdkc"
 
 
-def attributes_file(root: Path, index: Path) -> Path | None:
-    """None for a single file that shares its folder with the user's own files."""
+def attributes_file(root: Path, index: Path) -> tuple[Path, bytes] | None:
+    """Where it goes and what it says. None for a single file that shares its folder with the user's own files."""
     if index.is_relative_to(root / ".mdkc"):
-        return root / ".mdkc" / ".gitattributes"
-    return None if index.name.lower().endswith(SUFFIX) else index / ".gitattributes"
+        folder, ours = root / ".mdkc", "*"
+    elif index.name.lower().endswith(SUFFIX):
+        return None
+    else:
+        folder, ours = index, "*.[mM][dDaA]*"  # a shared folder can hold other JSONL
+    return folder / ".gitattributes", f"{ours}{SUFFIX} {ATTRIBUTES}\n.gitattributes text eol=lf\n".encode()
 
 
 def write_attributes(root: Path, index: Path) -> None:
     """A file that is already there is the user's to edit."""
-    file = attributes_file(root, index)
-    if file and file.parent.is_dir() and not file.exists() and not file.is_symlink():
-        ours = "*" if file.parent == root / ".mdkc" else "*.[mM][dDaA]*"  # a shared folder can hold other JSONL
-        file.write_bytes(f"{ours}{SUFFIX} {ATTRIBUTES}\n.gitattributes text eol=lf\n".encode())
+    if attributes := attributes_file(root, index):
+        file, content = attributes
+        if file.parent.is_dir() and not file.exists() and not file.is_symlink():
+            file.write_bytes(content)

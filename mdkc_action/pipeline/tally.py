@@ -3,7 +3,6 @@
 import os
 import time
 
-from mdkc_action.errors import MdkcError
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.pipeline.options import Options
 from mdkc_action.pipeline.refresh import Outcome
@@ -16,8 +15,6 @@ from mdkc_action.workspace import Workspace
 
 def pending_documents(found: Survey, outcome: Outcome, settings: Settings, options: Options) -> list[str]:
     if not settings.model:
-        if options.re_enrich:
-            raise MdkcError("--re-enrich needs a model. Name one with --model, MDKC_MODEL or mdkc.toml.")
         return []
     return [
         path

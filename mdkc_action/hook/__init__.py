@@ -1,0 +1,1 @@
+"""The commit hook and the merge driver."""

@@ -1,0 +1,119 @@
+"""Git's merge driver for index files: merge the sources that the records name, and chunk the result. No calls."""
+
+import tempfile
+from collections.abc import Collection
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from mdkc_action.enrich.journal import Journal
+from mdkc_action.enrich.reuse import Replies, replies_in
+from mdkc_action.errors import DocumentError, MdkcError
+from mdkc_action.index.assemble import stale_union
+from mdkc_action.index.jsonl import encode, parse_lines
+from mdkc_action.index.layout import SUFFIX
+from mdkc_action.index.record import CHUNKER, Record
+from mdkc_action.index.single import STRAY, FileStore
+from mdkc_action.pipeline.build import make_records, origin_of, read_page
+from mdkc_action.repo.git import GitError, Repository
+from mdkc_action.repo.source import GitSource
+from mdkc_action.state import State
+from mdkc_action.workspace import Workspace, open_workspace
+
+Value = TypeVar("Value")
+
+
+class Sides(NamedTuple):
+    base: list[Record]
+    ours: list[Record]
+    theirs: list[Record]
+
+
+class _CannotMerge(Exception):
+    """The next ordinary run has to finish this document."""
+
+
+def merge_files(base: Path, ours: Path, theirs: Path, path: str) -> list[str]:
+    """Leave the result in `ours`. Returns the documents whose records are valid but stale."""
+    try:
+        workspace = open_workspace()
+    except MdkcError:  # the settings file can be in conflict too
+        workspace = None
+    stores = [FileStore(file, {}) for file in (base, ours, theirs)]
+    documents = sorted({document for store in stores for document in store.versions()})
+    # One document's own file: after a rename, its three versions give it different paths.
+    own = max((document for document in documents if path.endswith(f"/{document}{SUFFIX}")), key=len, default=None)
+    stale = []
+    for document in documents:
+        if document == STRAY or own not in (None, document):
+            stores[1].remove(document)
+            continue
+        versions = [store.location.read_bytes() if own else store.read(document) for store in stores]
+        if versions[2] in versions[:2] and not own:
+            continue
+        sides = Sides(*(parse_lines(version, path).records for version in versions))
+        try:
+            records = sides.theirs if versions[0] == versions[1] and not own else _merge(workspace, document, sides)
+        except (_CannotMerge, DocumentError, GitError):
+            records = stale_union(sides.ours + sides.theirs, document)
+            stale.append(document)
+        stores[1].write(document, encode(records))
+    stores[1].commit()
+    return stale
+
+
+def _merge(workspace: Workspace | None, document: str, sides: Sides) -> list[Record]:
+    if not (workspace and workspace.repository and sides.ours and sides.theirs):
+        raise _CannotMerge
+    repository, settings = workspace.repository, workspace.settings
+    ours, theirs = sides.ours[0], sides.theirs[0]
+    base = sides.base[0] if sides.base else None
+    fingerprint = _pick(base and base["fingerprint"], ours["fingerprint"], theirs["fingerprint"])
+    if fingerprint != settings.fingerprint() or max(ours["chunker"], theirs["chunker"]) > CHUNKER:
+        raise _CannotMerge
+
+    included = [{one["path"]: one["blob"] for one in side[0]["includes"]} if side else {} for side in sides]
+    blobs: dict[str, str | None] = {}
+    for name in included[1].keys() | included[2].keys():
+        mine, other = (side.get(name, (included[1] | included[2])[name]) for side in included[1:])
+        blobs[name] = _pick(included[0].get(name, "new"), mine, other)
+    blobs[document] = _merge_sources(
+        repository, base and base["source_blob"], ours["source_blob"], theirs["source_blob"]
+    )
+    source = GitSource(repository, {name: blob for name, blob in blobs.items() if blob})
+    page = read_page(source, document, settings)
+    if not page.chunks or not blobs.keys() >= set(page.includes):
+        raise _CannotMerge
+
+    paid = replies_in(sides.ours + sides.theirs)
+    with closing(State(workspace.state_dir)) as state:
+        journal = Journal(state)
+        journal.add_missing(paid)
+
+        def lookup(keys: Collection[str]) -> Replies:
+            return journal.find(keys) | paid
+
+        return make_records(page, origin_of(page, document, source.blob, settings), lookup, settings)
+
+
+def _pick(base: Value, ours: Value, theirs: Value) -> Value:
+    if theirs in (base, ours):
+        return ours
+    if ours == base:
+        return theirs
+    raise _CannotMerge
+
+
+def _merge_sources(repository: Repository, base: str | None, ours: str, theirs: str) -> str:
+    """The blob id of the document as git will merge it."""
+    if len({base, ours, theirs}) < 3:
+        return _pick(base or "", ours, theirs)
+    with tempfile.TemporaryDirectory() as folder:
+        files = []
+        for number, blob in enumerate((ours, base, theirs)):
+            if not blob or not blob.isalnum() or (data := repository.read_blob(blob)) is None:
+                raise _CannotMerge
+            files.append(file := Path(folder, str(number)))
+            file.write_bytes(data)
+        merged = repository.run("merge-file", "-p", *map(str, files))
+    return repository.run("hash-object", "-w", "--stdin", stdin=merged).decode().strip()

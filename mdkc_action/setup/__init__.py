@@ -1,0 +1,1 @@
+"""`mdkc-index init`: each step can be repeated and undone, and overwrites nothing."""

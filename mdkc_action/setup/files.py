@@ -1,0 +1,52 @@
+"""Create files, and remember them, so that undoing removes only what is still as we wrote it."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mdkc_action.repo.git import Repository
+
+
+@dataclass
+class Files:
+    root: Path
+    repository: Repository | None
+    lines: list[str] = field(default_factory=list)
+    """What to tell the user."""
+
+    def name(self, file: Path) -> str:
+        return Path(os.path.relpath(file, self.root)).as_posix()
+
+    def create(self, file: Path, content: bytes, mode: int = 0o666) -> bool:
+        """False if a different file is there."""
+        if os.path.lexists(file):
+            return file.is_file() and file.read_bytes().replace(b"\r\n", b"\n") == content
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch(mode, exist_ok=False)
+        file.write_bytes(content)
+        if self.repository:
+            self.repository.run("config", "--local", "--replace-all", _key(content), "true")
+        self.lines.append(f"Wrote {self.name(file)}.")
+        return True
+
+    def remove(self, file: Path, content: bytes | None = None) -> None:
+        """Remove a file that has this content, or that `create` made."""
+        if not file.is_file():
+            return
+        found = file.read_bytes().replace(b"\r\n", b"\n")
+        made = self.repository and self.repository.ask("config", "--local", "--unset", _key(found)) is not None
+        if not made and found != content:
+            self.lines.append(f"Kept {self.name(file)}: init did not write it, or it was edited since.")
+            return
+        file.unlink()
+        self.lines.append(f"Removed {self.name(file)}.")
+        with suppress(OSError):
+            for folder in file.parents:
+                if folder != self.root and folder.is_relative_to(self.root) and ".git" not in folder.parts:
+                    folder.rmdir()
+
+
+def _key(content: bytes) -> str:
+    return f"mdkc.wrote-{hashlib.sha256(content).hexdigest()[:16]}"

@@ -1,0 +1,75 @@
+"""The merge driver and the plain hook. Both run this very Python, which editors and git clients seldom have on PATH."""
+
+import shlex
+import sys
+from importlib.metadata import files as installed_files
+from pathlib import Path
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.index.attributes import ATTRIBUTES, attributes_file
+from mdkc_action.repo.git import Repository
+from mdkc_action.setup.files import Files
+
+_PYTHON = Path(sys.executable).as_posix()
+_OPT_IN = b"# Other repositories share this folder of hooks.\ngit config mdkc.python >/dev/null || exit 0\n"
+
+
+def install_driver(files: Files, repository: Repository, index: Path) -> None:
+    # -P: a repository's own json.py must not be imported.
+    command = f"{shlex.quote(_PYTHON).replace('%', '%%')} -P -m mdkc_action merge-driver -- %O %A %B %P"
+    current = repository.ask("config", "merge.mdkc.driver")
+    if current != command and (current is None or "mdkc_action merge-driver" in current):
+        repository.run("config", "--local", "merge.mdkc.driver", command)
+        files.lines.append("Set up the merge driver in this clone.")
+    if attributes := attributes_file(repository.root, index):
+        files.create(*attributes)
+        return
+    file, line = _shared_attributes(index)
+    if not files.create(file, line) and line.strip() not in (text := file.read_bytes()):
+        file.write_bytes(text + b"\n" * bool(text and not text.endswith(b"\n")) + line)
+        files.lines.append(f"Added the index to {files.name(file)}.")
+
+
+def undo_driver(files: Files, repository: Repository, index: Path) -> None:
+    if "mdkc_action merge-driver" in (repository.ask("config", "--local", "merge.mdkc.driver") or ""):
+        repository.run("config", "--local", "--unset", "merge.mdkc.driver")
+        files.lines.append("Removed the merge driver.")
+    if index.exists():
+        files.lines.append(f"Kept the index, {files.name(index)}.")
+        return
+    file, content = attributes_file(repository.root, index) or _shared_attributes(index)
+    if file.is_file() and (text := file.read_bytes()) != content and content in text:
+        file.write_bytes(text.replace(content, b""))
+    else:
+        files.remove(file, content)
+
+
+def install_hook(files: Files, repository: Repository) -> None:
+    file, script = _hook(repository)
+    if not files.create(file, script, mode=0o777):
+        raise MdkcError(
+            f"{files.name(file)}: another hook is there, and was left alone. "
+            "Add the line `mdkc-index hook || exit` to it, or use --pre-commit if it is pre-commit's."
+        )
+    repository.run("config", "--local", "mdkc.python", _PYTHON)
+
+
+def undo_hook(files: Files, repository: Repository) -> None:
+    file, script = _hook(repository)
+    if _OPT_IN not in script:  # other repositories may still use a shared one; without our setting it does nothing
+        files.remove(file, script)
+    repository.ask("config", "--local", "--unset", "mdkc.python")
+
+
+def _hook(repository: Repository) -> tuple[Path, bytes]:
+    """Git knows where hooks go: that takes in core.hooksPath and worktrees."""
+    folder = (repository.root / (repository.ask("rev-parse", "--git-path", "hooks") or "")).resolve()
+    shipped = next(file for file in installed_files("mdkc-index") or () if file.match("hooks/pre-commit"))
+    script = shipped.read_binary().replace(b"\r\n", b"\n")
+    if not folder.is_relative_to(repository.root) and not folder.is_relative_to(repository.common_dir):
+        script = script.replace(b"\n", b"\n" + _OPT_IN, 1)
+    return folder / "pre-commit", script
+
+
+def _shared_attributes(index: Path) -> tuple[Path, bytes]:
+    return index.parent / ".gitattributes", f"/{index.name.replace(' ', '[[:space:]]')} {ATTRIBUTES}\n".encode()

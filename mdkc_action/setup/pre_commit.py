@@ -1,0 +1,85 @@
+"""Our entry in `.pre-commit-config.yaml`. The file is edited as text, so its comments and layout stay."""
+
+import textwrap
+from typing import Any
+
+import orjson
+import yaml
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.setup.files import Files
+from mdkc_action.setup.origin import Origin
+
+NAME = ".pre-commit-config.yaml"
+_ID = "mdkc-index"
+
+
+def install(files: Files, origin: Origin) -> None:
+    url, revision = (orjson.dumps(value).decode() for value in origin)
+    entry = f"- repo: {url}\n  rev: {revision}\n  hooks:\n    - id: {_ID}\n"
+    file = files.root / NAME
+    if not file.exists():
+        files.create(file, f"repos:\n{textwrap.indent(entry, '  ')}".encode())
+    else:
+        text, entries, node = _read(files)
+        if any(_ID in _ids(one) for one in entries):
+            return
+        newline = "\r\n" if "\r\n" in text else "\n"
+        if entries:  # last, so that formatters run before us
+            start = end = _end_of(node.value[-1], text)
+            new = newline * (text[end - 1] != "\n") + textwrap.indent(entry, " " * node.start_mark.column)
+        else:
+            start, end = len(text[: node.start_mark.index].rstrip()), node.end_mark.index
+            new = "\n" + textwrap.indent(entry, "  ").rstrip("\n")
+        _write(
+            files,
+            text[:start] + newline.join(new.splitlines()) + newline * bool(entries) + text[end:],
+            entries + yaml.safe_load(entry),
+        )
+    files.lines.append("Next: commit it, and run `pre-commit install` or `prek install`.")
+
+
+def undo(files: Files) -> None:
+    if not (files.root / NAME).is_file():
+        return
+    text, entries, node = _read(files)
+    for position, entry in enumerate(entries):
+        if _ids(entry) == [_ID]:
+            item, rest = node.value[position], entries[:position] + entries[position + 1 :]
+            before, after = text[: text.rfind("\n", 0, item.start_mark.index) + 1], text[_end_of(item, text) :]
+            if not rest and (before + after).strip() == "repos:":
+                return files.remove(files.root / NAME)
+            return _write(files, before + "  []\n" * (not rest) + after, rest)
+
+
+def _read(files: Files) -> tuple[str, list[Any], Any]:
+    try:
+        text = (files.root / NAME).read_bytes().decode()
+        top: Any = yaml.compose(text, yaml.SafeLoader)
+        node = next(value for key, value in top.value if key.value == "repos")
+        return text, list(yaml.safe_load(text)["repos"] or ()), node
+    except (ValueError, yaml.YAMLError, AttributeError, TypeError, StopIteration):
+        raise MdkcError(f"{NAME}: not UTF-8 YAML with a list of repos, so it was left alone. Mend it first.") from None
+
+
+def _write(files: Files, text: str, expected: list[Any]) -> None:
+    try:
+        intact = yaml.safe_load(text)["repos"] == expected
+    except yaml.YAMLError:
+        intact = False
+    if not intact:
+        raise MdkcError(f"{NAME}: its layout is unusual, so it was left alone. Edit the hook `{_ID}` in by hand.")
+    (files.root / NAME).write_bytes(text.encode())
+    files.lines.append(f"Edited {NAME}.")
+
+
+def _ids(entry: Any) -> list[Any]:
+    hooks = entry.get("hooks") if isinstance(entry, dict) else None
+    return [hook.get("id") for hook in hooks or () if isinstance(hook, dict)]
+
+
+def _end_of(node: Any, text: str) -> int:
+    """Just past the node's last line. A block's own end mark lies further on, past the comments that follow it."""
+    while not isinstance(node, yaml.ScalarNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    return text.find("\n", node.end_mark.index - 1) + 1 or len(text)

@@ -1,0 +1,58 @@
+"""The first `mdkc.toml`."""
+
+from contextlib import suppress
+
+import orjson
+
+from mdkc_action.config import SETTINGS_FILE, find_settings_file
+from mdkc_action.errors import DocumentError
+from mdkc_action.markdown.sites import recognise_site
+from mdkc_action.repo.source import FolderSource, GitSource, Source, read_text
+from mdkc_action.setup.files import Files
+
+_TEXT = """\
+# Settings for mdkc-index. Each can also be set as an MDKC_* variable.
+
+# Which Markdown files to index, as gitignore patterns. By default, all that git tracks.
+# include = ["docs/"]
+# exclude = ["CHANGELOG.md"]
+
+# The site that publishes them, for anchors and links.
+{site}
+{site_url}
+{docs_dir}
+
+# With no model, nothing leaves this machine. The key goes in MDKC_API_KEY, never here.
+# model = "gpt-4.1-mini"
+# base_url = "http://localhost:11434/v1"
+"""
+_EXAMPLES = {"site": "mkdocs", "site_url": "https://docs.example.com/", "docs_dir": "docs"}
+
+
+def install(files: Files) -> None:
+    root = files.root
+    if found := find_settings_file(lambda name: (root / name).read_bytes() if (root / name).is_file() else None):
+        files.lines.append(f"Kept the settings in {found[0]}.")
+    else:
+        files.create(root / SETTINGS_FILE, _content(files))
+
+
+def undo(files: Files) -> None:
+    files.remove(files.root / SETTINGS_FILE, _content(files))
+
+
+def _content(files: Files) -> bytes:
+    repository = files.repository
+    source: Source = GitSource(repository, repository.staged_files()) if repository else FolderSource(files.root)
+
+    def read(path: str) -> str | None:
+        with suppress(DocumentError):
+            return read_text(source, path)
+        return None
+
+    known = recognise_site(source.paths(), read)
+    lines = {
+        name: f"{'# ' * (name not in known)}{name} = {orjson.dumps(known.get(name, example)).decode()}"
+        for name, example in _EXAMPLES.items()
+    }
+    return _TEXT.format(**lines).encode()

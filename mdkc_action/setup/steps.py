@@ -1,0 +1,60 @@
+"""The steps of `init`, in order."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.repo.git import Repository
+from mdkc_action.setup import git_config, pre_commit, settings_file
+from mdkc_action.setup.files import Files
+from mdkc_action.setup.origin import find_origin
+from mdkc_action.workspace import Workspace
+
+Door = Literal["hook", "pre-commit", "action"]
+_WORKFLOW = ".github/workflows/mdkc-index.yml"
+
+
+def install(workspace: Workspace, files: Files, doors: Collection[Door], repo: str | None, rev: str | None) -> None:
+    repository = workspace.repository
+    if doors and not repository:
+        raise MdkcError(f"{workspace.root}: not a git repository. Run git init first.")
+    if "hook" in doors and "pre-commit" in doors:
+        raise MdkcError("Choose one of --hook and --pre-commit: both run the same hook.")
+    # What can fail for want of an option fails before anything is written.
+    origin = find_origin(repo, rev) if {"pre-commit", "action"}.intersection(doors) else None
+    uses = origin.uses() if origin and "action" in doors else None
+    settings_file.install(files)
+    if not repository:
+        return
+    if workspace.index_in_repository:
+        git_config.install_driver(files, repository, workspace.index)
+    if uses:
+        _install_workflow(files, repository, uses)
+    if origin and "pre-commit" in doors:
+        pre_commit.install(files, origin)
+    if "hook" in doors:
+        git_config.install_hook(files, repository)
+
+
+def undo(workspace: Workspace, files: Files, doors: Collection[Door]) -> None:
+    """The named front doors, or with none named, everything but the index."""
+    if repository := workspace.repository:
+        if not doors or "hook" in doors:
+            git_config.undo_hook(files, repository)
+        if not doors or "pre-commit" in doors:
+            pre_commit.undo(files)
+        if not doors or "action" in doors:
+            files.remove(workspace.root / _WORKFLOW)
+        if not doors:
+            git_config.undo_driver(files, repository, workspace.index)
+    if not doors:
+        settings_file.undo(files)
+
+
+def _install_workflow(files: Files, repository: Repository, uses: str) -> None:
+    from mdkc_action.github.workflow import starter_workflow
+
+    remote_head = repository.ask("symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
+    branch = remote_head.removeprefix("origin/") or repository.ask("branch", "--show-current") or "main"
+    if not files.create(files.root / _WORKFLOW, starter_workflow(uses, branch).encode()):
+        files.lines.append(f"Kept {_WORKFLOW} as it is.")

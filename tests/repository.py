@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.forked import run_forked
+
 FILLER = "Keep the trays out of the wind, and turn them every day so that the stems grow straight and strong."
 
 
@@ -40,17 +42,16 @@ class Repo:
             errors="replace",
             **options,
         )
-        assert code is None or result.returncode == code, (
-            f"{command}: {result.returncode}\n{result.stdout}{result.stderr}"
-        )
-        assert "Traceback (most recent" not in result.stderr, result.stderr
-        return result
+        return _checked(result, code)
 
     def git(self, *arguments, **options):
         return self.shell("git", *arguments, **options).stdout
 
-    def run(self, *arguments, **options):
-        return self.shell(sys.executable, "-I", "-m", "mdkc_action", *arguments, **options)
+    def run(self, *arguments, code=0, env=None, **options):
+        """Run mdkc-index. `options` are those of `subprocess.run`."""
+        if options:
+            return self.shell(sys.executable, "-I", "-m", "mdkc_action", *arguments, code=code, env=env, **options)
+        return _checked(run_forked(arguments, self.root, os.environ | (env or {})), code)
 
     def report(self, *arguments, **options):
         return json.loads(self.run("--json", *arguments, **options).stdout)
@@ -81,3 +82,9 @@ class Repo:
 
     def records(self, index=".mdkc/chunks"):
         return [json.loads(line) for data in self.index_files(index).values() for line in data.split(b"\n") if line]
+
+
+def _checked(result, code):
+    assert code in (None, result.returncode), f"{result.args}: {result.returncode}\n{result.stdout}{result.stderr}"
+    assert "Traceback (most recent" not in result.stderr, result.stderr
+    return result

@@ -1,0 +1,47 @@
+import json
+
+import orjson
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mdkc_action.enrich.replies import FieldsReply, parse_reply
+
+
+def test_a_reply_outside_the_requested_counts_is_tidied():
+    reply = {
+        "title": "  A\n title ",
+        "summary": "word " * 400,
+        "keywords": "a, b, A, c, d, e, f, g, h, i",
+        "entities": [{"name": "Acme", "type": "organization"}, {"name": "X", "type": "PRODUCT"}, "Y", {"type": "LOC"}],
+        "questions": "Why? How?",
+        "key": "Seed Trays " * 20,
+        "related_keys": None,
+    }
+    assert parse_reply(json.dumps(reply), FieldsReply).model_dump() == {
+        "title": "A title",
+        "summary": " ".join(["word"] * 200),
+        "keywords": list("abcdefgh"),
+        "entities": [
+            {"name": "Acme", "type": "ORG"},
+            {"name": "X", "type": "CONCEPT"},
+            {"name": "Y", "type": "CONCEPT"},
+        ],
+        "questions": ["Why?", "How?"],
+        "key": " ".join(["seed trays"] * 7),
+        "related_keys": [],
+    }
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.text(st.characters(), max_size=9),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "type"]), inner),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.dictionaries(st.sampled_from(list(FieldsReply.model_fields)[2:]), ANYTHING), st.text(st.characters()))
+def test_any_reply_with_a_title_and_summary_can_be_stored(fields, noise):
+    reply = parse_reply(json.dumps(fields | {"title": f"T{noise}", "summary": "S\ud800"}), FieldsReply)
+    stored = orjson.loads(orjson.dumps(reply.model_dump()))
+    assert stored["summary"] == "S" and stored["title"].startswith("T") and "\n" not in stored["title"]

@@ -1,0 +1,34 @@
+"""Run the real command in a process of its own, forked from one that has the slow libraries loaded already."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload(
+    ["pytest", "git", "typer", "openai.resources.chat", "mdkc_action.enrich.client", "mdkc_action.pipeline.purchase"]
+)
+
+
+def run_forked(arguments, cwd, env):
+    with tempfile.TemporaryDirectory() as folder:
+        process = _CONTEXT.Process(target=_main, args=([str(word) for word in arguments], cwd, env, folder))
+        process.start()
+        process.join()
+        stdout, stderr = (Path(folder, name).read_text("utf-8", "replace") for name in ("1", "2"))
+    return subprocess.CompletedProcess(["mdkc-index", *arguments], process.exitcode, stdout, stderr)
+
+
+def _main(arguments, cwd, env, folder):
+    from mdkc_action.cli import main
+
+    for descriptor in (1, 2):
+        os.dup2(os.open(f"{folder}/{descriptor}", os.O_WRONLY | os.O_CREAT), descriptor)
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.argv[1:] = arguments
+    main()

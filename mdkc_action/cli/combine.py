@@ -1,0 +1,35 @@
+"""`combine`: join the parts of a sharded run."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mdkc_action.cli.output import say, warn
+from mdkc_action.cli.place import Directory, Index, workspace_for
+
+
+def combine_command(
+    context: typer.Context,
+    parts: Annotated[list[Path], typer.Argument(metavar="PARTS...", help="Each shard's index: a file or a folder.")],
+    index: Index = None,
+    directory: Directory = None,
+) -> None:
+    """Make the index from the parts that --shard built."""
+    from mdkc_action.combine import combine
+    from mdkc_action.pipeline.options import Options
+    from mdkc_action.pipeline.report import count
+
+    workspace = workspace_for(context, directory, index)
+    here = directory or context.obj["directory"] or Path()
+    parts = list(dict.fromkeys((here / part).resolve() for part in parts))
+    report = combine(workspace, parts, Options(all_cores=True))
+    for part in parts:
+        if not part.exists():
+            warn(f"{part.name}: does not exist, and no document needs it. Taken as an empty shard.")
+    for note in report.warnings + report.problems:
+        warn(str(note))
+    totals = f"{count(report.documents, 'document')}, {count(report.total_chunks, 'chunk')}"
+    pending = f", {report.pending:,} pending" * bool(report.pending)
+    say(f"Combined {count(len(parts), 'part')}: {totals}{pending}; {len(report.changed + report.removed):,} changed")
+    raise typer.Exit(report.exit_code)

@@ -1,0 +1,119 @@
+"""Join indexes that were built apart. As everywhere, content decides: a part is judged against the documents."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from mdkc_action.errors import DamagedIndexError, DocumentError, MdkcError
+from mdkc_action.index.stamps import StampCache
+from mdkc_action.pipeline.build import read_page
+from mdkc_action.pipeline.options import Options
+from mdkc_action.pipeline.report import Report, count
+from mdkc_action.pipeline.survey import Survey, survey
+from mdkc_action.repo.selection import Shard
+from mdkc_action.settings import Settings
+from mdkc_action.state import State
+from mdkc_action.update import update
+from mdkc_action.workspace import Workspace
+
+_NUMBERED = re.compile(r"(?<!\d)(\d{1,6})-of-(\d{1,6})(?!\d)")
+_UNCHANGED = "Nothing was written."
+
+
+def part_name(shard: Shard) -> str:
+    return f"part-{shard.number}-of-{shard.total}"
+
+
+def combine(workspace: Workspace, parts: Sequence[Path], options: Options) -> Report:
+    """Make the index from a complete set of parts, with no call."""
+    verify_parts(workspace, parts, options)
+    taken = adopt(workspace, parts, options)
+    report = update(replace(workspace, settings=replace(workspace.settings, model=None)), options)
+    if workspace.settings.model:
+        report.pending = update(workspace, replace(options, dry_run=True)).pending
+    report.changed = sorted({*taken, *report.changed} - set(report.removed))
+    return report
+
+
+def verify_parts(workspace: Workspace, parts: Sequence[Path], options: Options) -> None:
+    """Refuse parts that leave a document out. Even then, what they paid for is in the journal afterwards."""
+    present = [part for part in parts if part.exists()]  # a shard with no documents writes no file
+    with closing(State(workspace.state_dir)) as state:
+        here = survey(workspace, state, options)
+        surveys = [survey(replace(workspace, index=part), state, options) for part in present]
+    for found in surveys:
+        for document, damage in found.damaged.items():
+            raise DamagedIndexError(f"{found.store.file(document)}: {damage}. Build that part again. {_UNCHANGED}")
+    if not here.documents:
+        raise MdkcError(f"{workspace.root}: no documents here. Combine in a checkout of the commit that was indexed.")
+
+    def has_chunks(document: str) -> bool:
+        try:
+            return bool(read_page(here.source, document, workspace.settings).chunks)
+        except DocumentError:  # no shard could read it either
+            return False
+
+    for shard in _absent_shards(present):
+        if any(map(has_chunks, filter(shard.owns, here.documents))):
+            fix = f"Build it with --shard {shard.number}/{shard.total}, and combine again."
+            raise MdkcError(f"Part {shard.number} of {shard.total} is missing. {fix} {_UNCHANGED}")
+    uncovered = (path for path in here.documents if all(path in found.stale for found in surveys))
+    if missing := list(filter(has_chunks, uncovered)):
+        absent = [part for part in parts if part not in present]
+        reasons = (found.stale[missing[0]] for found in surveys if missing[0] in found.indexed)
+        if absent:
+            cause = f"{absent[0]} does not exist"
+        elif reason := next(reasons, None):
+            cause = f"a part is missing, or was built from another commit or with other settings ({reason})"
+        else:
+            cause = "a part is missing"
+        raise MdkcError(
+            f"No part is up to date for {count(len(missing), 'document')}, such as {missing[0]}: {cause}. "
+            f"Give the part of every shard, built from this commit. {_UNCHANGED}"
+        )
+
+
+def adopt(workspace: Workspace, others: Sequence[Path], options: Options) -> list[str]:
+    """Take each document from the index that has it best, and journal what all of them paid for."""
+    with closing(State(workspace.state_dir)) as state, state.lock("index"):
+        here = survey(workspace, state, options)
+        surveys = [survey(replace(workspace, index=other), state, options) for other in others if other.exists()]
+        stamps = {}
+        for path in here.documents:
+            if path not in here.foreign and (better := _find_better(path, here, surveys, workspace.settings)):
+                stamps[path] = better.stamps[path]._replace(version=here.store.write(path, better.store.read(path)))
+        here.store.commit()
+        StampCache(state, here.store).save(stamps)
+    return list(stamps)
+
+
+def _find_better(path: str, here: Survey, others: list[Survey], settings: Settings) -> Survey | None:
+    def rank(found: Survey) -> tuple[int, int]:
+        """Stale records are better than none: they stand in for a document that has become unreadable."""
+        if path not in found.indexed or path in found.damaged:
+            return 0, 0
+        return (1, 0) if path in found.stale else (2, -found.stamps[path].pending(settings))
+
+    best = max(map(rank, others), default=(0, 0))
+    candidates = [found for found in reversed(others) if rank(found) == best]
+    if best > rank(here):
+        return candidates[0]
+    if best < rank(here) or path in here.stale or path not in here.indexed:
+        return None
+    # A shard that ran in place carries the others' records as they were; the part that differs did the work.
+    held = here.store.read(path)
+    return next((found for found in candidates if found.store.read(path) != held), None)
+
+
+def _absent_shards(parts: Sequence[Path]) -> list[Shard]:
+    """Where every part is named like part-2-of-3, the numbers that no part has."""
+    matches = [match for part in parts if (match := _NUMBERED.search(part.name))]
+    if not matches or len(matches) < len(parts):
+        return []
+    given = {Shard(int(match[1]), int(match[2])) for match in matches}
+    total, *other_totals = sorted({shard.total for shard in given})
+    if other_totals:
+        raise MdkcError(f"Parts of {total} are mixed with parts of {other_totals[0]}. Give those of one run.")
+    return [shard for number in range(1, total + 1) if (shard := Shard(number, total)) not in given]

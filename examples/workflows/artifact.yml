@@ -1,0 +1,26 @@
+# Upload the index as one JSONL file. Nothing is written to the repository.
+name: Docs index
+
+on:
+  push:
+    branches: [main]
+
+permissions: {}
+
+concurrency:
+  group: docs-index-${{ github.ref }}
+
+jobs:
+  index:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      actions: read # reuse the last run's artifact
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: OWNER/mdkc-index@v1
+        with:
+          model: gpt-4o-mini
+          api-key: ${{ secrets.MDKC_API_KEY }}

@@ -1,0 +1,29 @@
+# For a protected main: the index lives on the branch docs-index. A pull request gets a preview in its summary.
+name: Docs index
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions: {}
+
+concurrency:
+  group: docs-index-${{ github.ref }}
+
+jobs:
+  index:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write # push the index
+      actions: read # pick up replies that an earlier run paid for
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: OWNER/mdkc-index@v1
+        with:
+          mode: commit
+          branch: docs-index
+          model: gpt-4o-mini
+          api-key: ${{ secrets.MDKC_API_KEY }}

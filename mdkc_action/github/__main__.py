@@ -1,0 +1,75 @@
+"""What the steps of action.yml run: `index`, and then `gather`, whatever became of the first."""
+
+import os
+import sys
+import traceback
+from pathlib import Path
+from tempfile import mkdtemp
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.github.event import read_event
+from mdkc_action.github.inputs import Inputs, read_inputs
+from mdkc_action.github.job import Job
+from mdkc_action.github.modes import run_mode
+from mdkc_action.github.remote import configure_git
+from mdkc_action.github.rescue import gather_replies
+from mdkc_action.github.result import ROWS, Result
+from mdkc_action.github.runner import add_summary, annotate, log, set_outputs
+from mdkc_action.github.summary import render_summary
+from mdkc_action.pipeline.report import count
+
+
+def index() -> int:
+    result, inputs = Result(headline="The index was not delivered."), Inputs()
+    try:
+        inputs = read_inputs()
+        run_mode(Job(inputs, read_event(), result, _prepare(inputs)))
+    except (MdkcError, OSError) as error:
+        result.say("error", str(error).removeprefix("--"))  # inputs reach the settings as flags of the same names
+    except KeyboardInterrupt:
+        result.say("error", "Cancelled. The next run reuses the replies that had arrived.")
+    return _publish(result, inputs.strict)
+
+
+def _prepare(inputs: Inputs) -> Path:
+    (home := Path(os.environ["RUNNER_TEMP"]).resolve() / "mdkc-index").mkdir(exist_ok=True)
+    folder = Path(mkdtemp(prefix="use-", dir=home))
+    if inputs.api_key:
+        os.environ["MDKC_API_KEY"] = inputs.api_key
+    os.environ["GIT_TERMINAL_PROMPT"] = "0"
+    # An earlier step, such as npm's install, may have pointed git at the repository's own scripts.
+    configure_git("core.hooksPath", str(folder / "no-hooks"))
+    configure_git("core.fsmonitor", "false")
+    # In a container job the checkout belongs to another user.
+    configure_git("safe.directory", Path(inputs.working_directory).resolve().as_posix())
+    return folder
+
+
+def _publish(result: Result, strict: bool) -> int:
+    findings = result.findings(strict)
+    for level, note in findings[:ROWS]:
+        annotate(level, note)
+    for level, note in findings[ROWS:]:
+        log(f"{level}: {note}")
+    log(result.headline)
+    if result.changes and (stat := result.changes.stat).documents:
+        log(f"{count(stat.documents, 'page')} changed: {stat}; {count(result.report.spend.calls, 'call')}")
+    set_outputs(result.outputs() | {"upload-name": result.upload})
+    add_summary(render_summary(result, findings))
+    return int(any(level == "error" for level, _ in findings))
+
+
+def main(step: str) -> int:
+    try:
+        if step == "gather":
+            set_outputs(gather_replies(Path(os.environ["MDKC_LEDGER"])))
+            return 0
+        return index()
+    except Exception:  # our own fault, and a traceback can quote a document
+        for line in traceback.format_exc().splitlines():
+            log(line)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

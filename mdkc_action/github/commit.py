@@ -1,0 +1,90 @@
+"""Mode commit: index the newest commit of a branch, and push the index on top of it or to a branch of its own."""
+
+import os
+import random
+import time
+from pathlib import Path
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.github.build import Builder
+from mdkc_action.github.job import Job, repository_of
+from mdkc_action.github.remote import Origin
+from mdkc_action.github.result import write_changes
+from mdkc_action.github.runner import log
+from mdkc_action.github.tree import commit_index, index_path, restore_index, staged_aside
+from mdkc_action.index.snapshot import Snapshot, open_revision
+from mdkc_action.repo.git import Repository
+
+ATTEMPTS = 5
+
+
+class NothingToPush(Exception):
+    """Why this run has no place for a commit. That is no failure."""
+
+
+def push_index(builder: Builder, origin: Origin) -> None:
+    job, repository = builder.job, repository_of(builder.checkout)
+    source = _source_branch(job, repository)
+    target = job.inputs.branch or source
+    for attempt in range(1, ATTEMPTS + 1):
+        tips = origin.fetch(source, target)
+        if source not in tips:
+            raise NothingToPush(f"origin has no branch {source}")
+        message = job.inputs.commit_message
+        if target != source:
+            _check_claim(job, repository, source, tips.get(target))
+            message += f"\n\nIndexed-Branch: {source}\nIndexed-Commit: {tips[source]}"
+        commit = _make_commit(builder, tips[source], tips.get(target), message, job.folder / f"attempt-{attempt}")
+        if not commit:
+            job.result.headline = f"The index on {target} is up to date, so nothing was committed."
+            return
+        if origin.push(commit, target, (source, target), tips):
+            job.result.headline = f"Committed the index to {target} as {commit[:7]}."
+            job.result.commit, job.result.changed = commit, True
+            # So that later steps see the index, and can push in their turn. Git refuses if an edit is in the way.
+            if target == source and repository.ask("rev-parse", "HEAD") == tips[source]:
+                repository.ask("merge", "--ff-only", "--no-autostash", commit)
+            return
+        log("Somebody pushed meanwhile. Indexing the new commit.")
+        time.sleep(random.uniform(0, (attempt - 1) / 2))  # or two runs could lose to each other in step
+    raise MdkcError(
+        f"Could not push to {target}: somebody else pushed first, {ATTEMPTS} times in a row. "
+        "The next run catches up. If other workflows push, put them in one concurrency group with this one."
+    )
+
+
+def _make_commit(builder: Builder, source: str, parent: str | None, message: str, root: Path) -> str | None:
+    job, repository = builder.job, repository_of(builder.checkout)
+    with staged_aside(repository, source, root):
+        side = job.open(root, staged=True)
+        before = restore_index(side, parent, root) if parent else {}
+        builder.build(side, [] if parent == source else [builder.checkout.index], staged=True)
+        new = Snapshot(side.store())
+        if parent:
+            with open_revision(repository, parent, index_path(side)) as old:
+                job.result.changes = write_changes(old, new, f"the index at {parent[:7]}", job.folder)
+        else:
+            job.result.changes = write_changes(Snapshot(), new, "an empty index", job.folder)
+        return commit_index(side, parent, before, message, job.inputs.author)
+
+
+def _source_branch(job: Job, repository: Repository) -> str:
+    """The branch that the workflow checked out, which need not be the event's."""
+    event = job.event
+    if event.is_pull_request and job.inputs.branch:
+        raise NothingToPush(f"{job.inputs.branch} takes a pull request's changes once they are merged")
+    if event.name == "merge_group":
+        raise NothingToPush("a merge queue's branch takes no commits")
+    if attached := repository.ask("symbolic-ref", "--quiet", "HEAD"):
+        return attached.removeprefix("refs/heads/")
+    if event.branch and (event.is_pull_request or repository.ask("rev-parse", "HEAD") == os.environ["GITHUB_SHA"]):
+        return event.branch
+    raise NothingToPush("a tag or a single commit is checked out, not a branch")
+
+
+def _check_claim(job: Job, repository: Repository, source: str, parent: str | None) -> None:
+    """Or a workflow that runs on every push would let each feature branch overwrite the default branch's index."""
+    if parent and source != job.event.default_branch:
+        owner = repository.ask("log", "-1", "--format=%(trailers:key=Indexed-Branch,valueonly)", parent)
+        if owner != source:
+            raise NothingToPush(f"{job.inputs.branch} does not hold the index of {source}")

@@ -1,0 +1,50 @@
+"""What started the workflow, and how far it can be trusted."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+_DEPENDABOT = "dependabot[bot]"
+
+
+class Event(NamedTuple):
+    name: str
+    branch: str | None
+    """The branch that the run is about: a pull request's head. None for a tag, a merge queue or a fork."""
+    default_branch: str
+    is_pull_request: bool
+    outsider: str | None
+    """Who sent these documents, when the run must neither spend nor write."""
+
+    @property
+    def trusted_branches(self) -> list[str]:
+        """Whose artifacts may be reused, the nearest last."""
+        return list(dict.fromkeys(filter(None, (self.default_branch, self.branch))))
+
+
+def read_event() -> Event:
+    name, ref = os.environ["GITHUB_EVENT_NAME"], os.environ["GITHUB_REF"]
+    payload = orjson.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+    pull, outsider = payload.get("pull_request"), _outsider(payload)
+    pushed = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") and name != "merge_group" else None
+    branch = None if outsider else pull["head"]["ref"] if pull else pushed
+    return Event(name, branch, _dig(payload, "repository", "default_branch") or pushed or "", bool(pull), outsider)
+
+
+def _outsider(payload: dict[str, Any]) -> str | None:
+    """pull_request_target and workflow_run do get secrets for a fork's change, so their absence is no test."""
+    ours = _dig(payload, "repository", "id")
+    for origin in (("pull_request", "head", "repo"), ("workflow_run", "head_repository")):
+        if payload.get(origin[0]) and ((theirs := _dig(payload, *origin, "id")) is None or theirs != ours):
+            return "a fork"
+    if _DEPENDABOT in (os.environ.get("GITHUB_ACTOR"), _dig(payload, "pull_request", "user", "login")):
+        return "Dependabot"
+    return None
+
+
+def _dig(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = (value or {}).get(key)
+    return value

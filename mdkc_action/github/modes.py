@@ -1,0 +1,103 @@
+"""What each mode does with the index."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mdkc_action.combine import part_name
+from mdkc_action.errors import MdkcError
+from mdkc_action.github.build import Builder
+from mdkc_action.github.commit import NothingToPush, push_index
+from mdkc_action.github.earlier import INDEX_FILE, fetch_earlier_indexes
+from mdkc_action.github.job import Job, repository_of
+from mdkc_action.github.remote import Origin
+from mdkc_action.github.result import write_changes
+from mdkc_action.github.tree import index_path, restore_index
+from mdkc_action.index.reader import open_store
+from mdkc_action.index.snapshot import Snapshot, open_revision
+from mdkc_action.pipeline.options import Options
+from mdkc_action.pipeline.report import count
+from mdkc_action.update import check
+from mdkc_action.workspace import Workspace
+
+
+def run_mode(job: Job) -> None:
+    inputs, checkout = job.inputs, job.open(job.inputs.working_directory)
+    repository, builder = repository_of(checkout), Builder(job, checkout)
+    if inputs.branch and repository.ask("check-ref-format", f"refs/heads/{inputs.branch}") is None:
+        raise MdkcError(f"branch: {inputs.branch} is not a name that git allows. Choose one such as docs-index.")
+    if Path(inputs.working_directory).resolve() != checkout.root:
+        job.result.say("notice", "The whole repository is indexed. To index one folder, set include in mdkc.toml.")
+
+    if inputs.mode == "check":
+        _check(job, checkout)
+    elif job.event.outsider:
+        _preview(builder, f"this change comes from {job.event.outsider}")
+    elif inputs.mode == "artifact" or inputs.shard:
+        _upload(builder)
+    elif inputs.mode == "write":
+        _write(builder)
+    else:
+        try:
+            push_index(builder, Origin(repository, inputs.token))
+        except NothingToPush as reason:
+            _preview(builder, str(reason))
+
+
+def _check(job: Job, checkout: Workspace) -> None:
+    # An outsider has no key to enrich with.
+    report = check(checkout, Options(all_cores=True), job.inputs.require_enriched and not job.event.outsider)
+    job.result.report, job.result.index, job.result.changed = report, checkout.index, bool(report.stale)
+    job.result.headline = "The committed index is up to date."
+    if report.stale:
+        job.result.headline = f"{count(len(report.stale), 'page')} stale. Run mdkc-index, and commit the index."
+
+
+def _write(builder: Builder) -> None:
+    job, checkout = builder.job, builder.checkout
+    builder.build(checkout)
+    with open_revision(repository_of(checkout), "HEAD", index_path(checkout)) as old:
+        job.result.changes = write_changes(old, Snapshot(checkout.store()), "the committed index", job.folder)
+    job.result.changed = bool(job.result.changes.stat.documents)
+    job.result.headline = f"The index is in the working tree, at {index_path(checkout)}."
+
+
+def _upload(builder: Builder) -> None:
+    job, shard = builder.job, builder.job.inputs.share
+    job.result.changed = _build_aside(builder, f"{part_name(shard)}.jsonl" if shard else INDEX_FILE, paying=True)
+    job.result.upload = job.inputs.artifact_name + (f"-{part_name(shard)}" if shard else "")
+    job.result.headline = f"The {'part' if shard else 'index'} is uploaded as the artifact {job.result.upload}."
+
+
+def _preview(builder: Builder, reason: str) -> None:
+    spent = builder.job.result.report.spend  # a branch can vanish after the first attempt has paid
+    _build_aside(builder, INDEX_FILE, paying=False)
+    builder.job.result.report.spend = spent
+    builder.job.result.headline = f"A preview only. Nothing was committed or uploaded, because {reason}."
+
+
+def _build_aside(builder: Builder, name: str, paying: bool) -> bool:
+    """Build one file outside the checkout, from every index that is to be had. True if it differs from the last."""
+    job, checkout = builder.job, builder.checkout
+    earlier = _earlier_indexes(job, checkout)
+    aside = replace(checkout, index=job.folder / name)
+    aside.index.touch()  # with no documents there is still a file to upload
+    (builder.build if paying else builder.preview)(aside, [*earlier, checkout.index])
+    if earlier:
+        location, baseline = earlier.popitem()
+        old = open_store(location)
+    else:
+        old = checkout.store()
+        baseline = "the committed index" if old.location.exists() else "an empty index"
+    job.result.changes = write_changes(Snapshot(old), Snapshot(aside.store()), baseline, job.folder, job.inputs.share)
+    return bool(job.result.changes.stat.documents)
+
+
+def _earlier_indexes(job: Job, checkout: Workspace) -> dict[Path, str]:
+    """Where this mode keeps the index, apart from the checkout."""
+    if job.inputs.mode == "artifact":
+        return fetch_earlier_indexes(job)
+    branch = job.inputs.branch
+    if not branch or not (tip := Origin(repository_of(checkout), job.inputs.token).fetch(branch).get(branch)):
+        return {}
+    restore_index(checkout, tip, job.folder / "branch")
+    return {job.folder / "branch" / index_path(checkout): f"the index on {branch}"}

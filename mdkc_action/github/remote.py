@@ -1,0 +1,79 @@
+"""Talk to origin: credentials, branch tips, and a push that only ever fast-forwards."""
+
+import base64
+import os
+import re
+from collections.abc import Mapping
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.repo.git import GitError, Repository
+
+_ADVICE = {
+    r"GH001": "A file is too large. Keep the index as a folder, or use mode: artifact.",
+    r"GH006|GH013|protected branch|rule violation": (
+        "The branch is protected. Set branch: docs-index to keep the index on a branch of its own, "
+        "or give as token an App's token that may bypass the rule."
+    ),
+    r"\b40[13]\b|[Pp]ermission|not granted|Authentication failed|could not read Username|not found": (
+        "The token may not do that. Add contents: write to the job's permissions, or give a token that may push."
+    ),
+}
+
+
+def configure_git(name: str, value: str) -> None:
+    """For this process and its children. Nothing is written to the caller's repository."""
+    number = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    os.environ[f"GIT_CONFIG_KEY_{number}"], os.environ[f"GIT_CONFIG_VALUE_{number}"] = name, value
+    os.environ["GIT_CONFIG_COUNT"] = str(number + 1)
+
+
+class Origin:
+    def __init__(self, repository: Repository, token: str) -> None:
+        """Signs in with `token`; without one, as actions/checkout left it, or else as the job."""
+        self._repository = repository
+        server = os.environ["GITHUB_SERVER_URL"].rstrip("/") + "/"
+        if token or not repository.ask("config", "--get-urlmatch", "http.extraheader", server):
+            secret = base64.b64encode(f"x-access-token:{token or os.environ.get('MDKC_JOB_TOKEN', '')}".encode())
+            # An empty value clears the header that checkout left; GitHub refuses a request with two.
+            for header in ("", f"Authorization: Basic {secret.decode()}"):
+                configure_git(f"http.{server}.extraheader", header)
+
+    def tips(self, *branches: str) -> dict[str, str]:
+        """The commit of each branch that exists."""
+        refs = {f"refs/heads/{branch}": branch for branch in branches}
+        lines = (
+            line.partition("\t") for line in self._run("list the branches of origin", "ls-remote", "origin", *refs)
+        )
+        return {refs[ref]: commit for commit, _, ref in lines if ref in refs}
+
+    def fetch(self, *branches: str) -> dict[str, str]:
+        """The same, with each commit here. The caller's refs and history stay as they are."""
+        tips = self.tips(*branches)
+        if wanted := {tip for tip in tips.values() if self._repository.ask("cat-file", "-e", tip) is None}:
+            depth = ["--depth=1"] * (self._repository.ask("rev-parse", "--is-shallow-repository") == "true")
+            quietly = ("--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
+            self._run("fetch from origin", "fetch", *quietly, *depth, "origin", *sorted(wanted))
+        return tips
+
+    def push(self, commit: str, branch: str, branches: tuple[str, ...], seen: Mapping[str, str]) -> bool:
+        """False when one of `branches` has moved since it was `seen`."""
+        # Asked first because git itself would accept a push that revives a deleted or rewound branch.
+        if self.tips(*branches) != seen:
+            return False
+        plainly = ("--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+        try:
+            self._run(f"push to {branch}", "push", *plainly, "origin", f"{commit}:refs/heads/{branch}")
+        except MdkcError:
+            if (now := self.tips(*branches)) == seen:
+                raise
+            return now.get(branch) == commit  # the connection can drop after the push has landed
+        return True
+
+    def _run(self, purpose: str, *arguments: str) -> list[str]:
+        try:
+            return os.fsdecode(self._repository.run(*arguments)).split("\n")
+        except GitError as error:
+            fixes = (fix for pattern, fix in _ADVICE.items() if re.search(pattern, error.stderr))
+            advice = next(fixes, "Remove the cause that git names, and run the workflow again.")
+            said = " ".join(error.stderr.split())
+            raise MdkcError(f"Could not {purpose}. {advice} Git said: {said}") from None

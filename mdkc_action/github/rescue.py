@@ -1,0 +1,99 @@
+"""Carry paid replies from run to run in an artifact, since a runner's journal ends with its job."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import orjson
+from pydantic import TypeAdapter
+
+from mdkc_action.enrich.journal import Journal
+from mdkc_action.enrich.reuse import PAID_FIELDS
+from mdkc_action.github.artifacts import Unavailable, download, find_artifacts
+from mdkc_action.github.job import Job
+from mdkc_action.github.runner import set_outputs
+from mdkc_action.index.record import Enrichment
+from mdkc_action.state import State
+
+REPLIES_FILE = "replies.jsonl"
+_RUNS = 5  # a branch: runs that overlap, or were force-pushed away, each hold replies that the newest lacks
+_SCHEMAS: dict[str, TypeAdapter[Any]] = {
+    "": TypeAdapter(Enrichment),
+    "context": TypeAdapter(str),
+    "keys": TypeAdapter(dict[str, str]),
+}
+
+
+class Rescue:
+    """Starts once the journal has what delivered indexes hold. Whatever it gains later is nowhere else."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._fetched = False
+        self._ledger = job.folder / "ledger.json"
+        whole, shard = f"{job.inputs.artifact_name}-replies", job.inputs.share
+        self._names = [whole, f"{whole}-{shard.number}-of-{shard.total}"] if shard else [whole]
+        with _journal(job.state_dir) as journal:
+            self._mark = journal.mark()
+        self._write_ledger(carried=0)
+        set_outputs({"ledger": self._ledger})
+
+    def fetch(self) -> None:
+        if self._fetched:
+            return
+        self._fetched = True
+        with _journal(self._job.state_dir) as journal:
+            before = journal.mark()
+            try:
+                for name in self._names:
+                    self._fetch(name, journal)
+            except Unavailable as error:
+                self._job.result.say("warning", f"Replies that earlier runs paid for could not be looked up: {error}")
+            self._write_ledger(carried=journal.mark() - before)
+
+    def _fetch(self, name: str, journal: Journal) -> None:
+        file = self._job.folder / "earlier-replies.jsonl"
+        for artifact in reversed(find_artifacts(name, self._job.event.trusted_branches, _RUNS, this_run=True)):
+            try:
+                download(artifact, REPLIES_FILE, file)
+                with file.open("rb") as lines:
+                    while batch := dict(map(_parse_reply, islice(lines, 1000))):
+                        journal.add_missing(batch)
+            except Unavailable as error:
+                self._job.result.say("warning", f"Could not reuse {artifact}: {error}")
+
+    def _write_ledger(self, carried: int) -> None:
+        ledger = {"state": str(self._job.state_dir), "mark": self._mark, "carried": carried, "name": self._names[-1]}
+        self._ledger.write_bytes(orjson.dumps(ledger))
+
+
+def gather_replies(ledger_file: Path) -> dict[str, object]:
+    """The outputs for the upload, if the run paid for anything. A step of its own, so it outlives a killed run."""
+    ledger, file = orjson.loads(ledger_file.read_bytes()), ledger_file.with_name(REPLIES_FILE)
+    with _journal(Path(ledger["state"])) as journal:
+        if journal.mark() <= ledger["mark"] + ledger["carried"]:
+            return {}
+        with file.open("wb") as stream:
+            for batch in journal.since(ledger["mark"]):
+                stream.writelines(orjson.dumps(pair, option=orjson.OPT_APPEND_NEWLINE) for pair in batch.items())
+    return {"upload-name": ledger["name"], "upload-path": file}
+
+
+def _parse_reply(line: bytes) -> tuple[str, Any]:
+    try:
+        key, reply = orjson.loads(line)
+        kind = key.rpartition(":")[0]
+        _SCHEMAS[kind].validate_python(reply if kind else reply | {"context": None, "merge_key": None}, strict=True)
+        if kind or (tuple(reply) == PAID_FIELDS and reply["enrichment_key"] == key):
+            return key, reply
+    except (ValueError, TypeError, KeyError, AttributeError):
+        pass
+    raise Unavailable("it has a line that is not a reply.")
+
+
+@contextmanager
+def _journal(state_dir: Path) -> Iterator[Journal]:
+    with closing(State(state_dir)) as state:
+        yield Journal(state)

@@ -1,0 +1,137 @@
+"""GitHub on loopback: a bare repository behind tokens, and the artifacts API with its paging, expiry and redirects."""
+
+import base64
+import hashlib
+import json
+import os
+import re
+import subprocess
+import threading
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+REPOSITORY, REPOSITORY_ID, FORK_ID = "garden/docs", 100, 200
+JOB_TOKEN = "job-token"
+
+
+class FakeGitHub(ThreadingHTTPServer):
+    daemon_threads = True
+
+    def __init__(self, root):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.root = root
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.permissions = {JOB_TOKEN: {"contents: write", "actions: read"}}
+        self.run = {"id": 0}
+        self.artifacts, self.pushers, self.api_requests, self.storage_tokens = [], [], [], []
+        self.outage = None  # (status, headers) for every API request
+        self.before_push = lambda: None
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def add_artifact(self, name, archive, **run):
+        number = len(self.artifacts) + 1
+        artifact = {
+            "id": number,
+            "name": name,
+            "expired": False,
+            "created_at": (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=number)).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "digest": f"sha256:{hashlib.sha256(archive).hexdigest()}",
+            "workflow_run": self.run | run,
+            "archive": archive,
+        }
+        self.artifacts.append(artifact)
+        return artifact
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        url = urlsplit(self.path)
+        if url.path.startswith(f"/{REPOSITORY}/"):
+            self._git(url)
+        elif url.path.startswith("/storage/"):
+            self.server.storage_tokens.append(self.headers["Authorization"])
+            self._send(200, self.server.artifacts[int(url.path.split("/")[2]) - 1]["archive"])
+        elif url.path == "/this-run":  # for the stand-ins, as the next is
+            own = [one for one in self.server.artifacts if one["workflow_run"]["id"] == self.server.run["id"]]
+            self._send(200, json.dumps({one["name"]: one["id"] for one in own}).encode())
+        elif url.path == "/upload":
+            self.server.add_artifact(dict(parse_qsl(url.query))["name"], self._body())
+            self._send(201)
+        else:
+            self._api(url)
+
+    do_POST = do_GET
+
+    def _api(self, url):
+        server, token = self.server, self.headers.get("Authorization", "").removeprefix("Bearer ")
+        server.api_requests.append(self.path)
+        if server.outage:
+            return self._send(server.outage[0], b"<html>", server.outage[1])
+        if "actions: read" not in server.permissions.get(token, ()):
+            return self._send(403, b'{"message": "Resource not accessible by integration"}')
+        if match := re.fullmatch(rf"/repos/{REPOSITORY}/actions/artifacts/(\d+)/zip", url.path):
+            if server.artifacts[int(match[1]) - 1]["expired"]:
+                return self._send(410)
+            return self._send(302, headers={"Location": f"{server.url}/storage/{match[1]}?signature=x"})
+        if url.path != f"/repos/{REPOSITORY}/actions/artifacts":
+            return self._send(404)
+        query = dict(parse_qsl(url.query))
+        size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
+        named = [one | {"archive": None} for one in server.artifacts[::-1] if query.get("name") in (None, one["name"])]
+        body = {"total_count": len(named), "artifacts": named[(page - 1) * size : page * size]}
+        link = f'<{server.url}{url.path}?{url.query}&page={page + 1}>; rel="next"'
+        self._send(200, json.dumps(body).encode(), {"Link": link} if page * size < len(named) else {})
+
+    def _git(self, url):
+        server, body, given = self.server, self._body(), self.headers.get_all("Authorization", [])
+        if len(given) != 1:
+            return self._send(400 if given else 401, headers={"WWW-Authenticate": "Basic"})
+        token = base64.b64decode(given[0].split()[1]).decode().removeprefix("x-access-token:")
+        pushing = "git-receive-pack" in self.path
+        if token not in server.permissions or (pushing and "contents: write" not in server.permissions[token]):
+            return self._send(403)
+        if pushing and body:
+            server.pushers.append(token)
+            server.before_push()
+        cgi = {
+            "GIT_PROJECT_ROOT": str(server.root),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+            "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": url.path,
+            "QUERY_STRING": url.query,
+            "REMOTE_USER": token,
+            "PATH": os.environ["PATH"],
+        }
+        output = subprocess.run(["git", "http-backend"], input=body, env=cgi, capture_output=True).stdout
+        head, _, data = output.partition(b"\r\n\r\n")
+        headers = dict(line.split(": ", 1) for line in head.decode().split("\r\n"))
+        self._send(int(headers.pop("Status", "200")[:3]), data, headers)
+
+    def _body(self):
+        if self.headers["Transfer-Encoding"] != "chunked":
+            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        pieces = []
+        while piece := self.rfile.read(int(self.rfile.readline(), 16) + 2)[:-2]:
+            pieces.append(piece)
+        return b"".join(pieces)
+
+    def _send(self, status, body=b"", headers=()):
+        self.send_response(status)
+        for name, value in (dict(headers) | {"Content-Length": len(body)}).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,64 @@
+"""The example workflows, run by act as they are written."""
+
+import pytest
+
+from tests.github.act import USES
+from tests.github.hub import PROJECT
+from tests.repository import page
+
+pytestmark = pytest.mark.parametrize("hub", ["act-slow"], indirect=True)
+
+
+def run_example(hub, model, name):
+    workflow = (PROJECT / "examples/workflows" / f"{name}.yml").read_text()
+    return hub.run_workflow(workflow, MDKC_BASE_URL=model.url)
+
+
+def test_a_three_way_matrix_commits_what_one_run_would(hub, model):
+    for name in "cdefgh":
+        hub.author.write(f"docs/{name}.md", page(name, "Pots"))
+    hub.push()
+    hub.event.name = "workflow_dispatch"
+    run_example(hub, model, "matrix")
+    assert len(model.take()) == 9
+    assert {f"mdkc-index-part-{number}-of-3" for number in (1, 2, 3)} < hub.uploaded().keys()
+    hub.author.run("--model", "gpt-4o-mini", "--base-url", model.url)
+    assert hub.clone().index_files() == hub.author.index_files()
+
+
+def test_the_starter_commits_without_a_model(hub, model):
+    run_example(hub, model, "commit")
+    assert (len(hub.clone().records()), model.take()) == (3, [])
+
+
+def test_a_protected_main_gets_its_index_on_another_branch(hub, model):
+    hub.protect("main")
+    run_example(hub, model, "index-branch")
+    assert len(hub.clone("docs-index").records()) == len(model.take()) == 3
+
+
+def test_a_pull_request_gets_its_index(hub, model):
+    hub.author.git("switch", "-qc", "topic")
+    hub.open_pull_request()
+    run_example(hub, model, "pull-request")
+    hub.clone("topic").run("--check", "--require-enriched")
+
+
+def test_a_later_step_gets_the_feed(hub, model):
+    assert "| 3 changes in /" in run_example(hub, model, "write").log
+
+
+def test_two_uses_install_once_and_leave_the_job_as_it_was(hub, model):
+    workflow = (PROJECT / "examples/workflows/artifact.yml").read_text()
+    state = "{ echo $PATH; env | grep -E '^(PYTHON|VIRTUAL_ENV|LD_|GIT_|MDKC_)' | sort; git status --short; }"
+    step = f"      - uses: {USES}"
+    workflow = workflow.replace(step, f'      - run: |\n          {state} > "$RUNNER_TEMP/before"\n{step}') + (
+        "      - run: |\n"
+        f'          {state} | diff "$RUNNER_TEMP/before" -\n'
+        '          echo "PIP_FIND_LINKS=$RUNNER_TEMP" >> "$GITHUB_ENV"\n'
+        f"      - uses: {USES}\n"
+        "        with: {mode: commit}\n"
+    )
+    hub.run_workflow(workflow, MDKC_BASE_URL=model.url)
+    assert [record["enriched_by"] for record in hub.clone().records()] == ["gpt-4o-mini"] * 3
+    assert len(model.take()) == 3

@@ -6,6 +6,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
@@ -22,12 +23,12 @@ Scope = Sequence[int] | None
 
 # A chunk's row is its document's number, then its position: neighbours differ by one, and a document is a range.
 _POSITION_BITS = 24
-_LAYOUT = 1  # raise it when the schema or `indexable` changes: a row is deleted by naming its words again
+_LAYOUT = 2  # raise it when the schema or `indexable` changes: a row is deleted by naming its words again
 _PAGE = 512  # rows
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS followed (signature TEXT);
 CREATE TABLE IF NOT EXISTS documents (number INTEGER PRIMARY KEY, path TEXT UNIQUE, version INTEGER);
-CREATE TABLE IF NOT EXISTS chunks (row INTEGER PRIMARY KEY, chunk_id TEXT, content_hash TEXT);
+CREATE TABLE IF NOT EXISTS chunks (row INTEGER PRIMARY KEY, chunk_id TEXT, content_hash TEXT, heading TEXT);
 CREATE TABLE IF NOT EXISTS records (row INTEGER PRIMARY KEY, record BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
     title, headings, generated, body, content = '', tokenize = "{TOKENIZER}"
@@ -35,6 +36,12 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
 """
 _ADD_WORDS = "INSERT INTO words (rowid, title, headings, generated, body) VALUES (?, ?, ?, ?, ?)"
 _DROP_WORDS = "INSERT INTO words (words, rowid, title, headings, generated, body) VALUES ('delete', ?, ?, ?, ?, ?)"
+
+
+class Entry(NamedTuple):
+    row: int
+    content_hash: str
+    heading: str
 
 
 class Catalog:
@@ -92,13 +99,13 @@ class Catalog:
     def size(self, scope: Scope = None) -> int:
         return int(self.database.select(f"SELECT count(*) FROM chunks WHERE {within('row', scope)}")[0][0])
 
-    def hashes(self, scope: Scope) -> Iterator[dict[int, str]]:
-        """Each chunk's `content_hash` by its row, a page at a time."""
-        query = f"SELECT row, content_hash FROM chunks WHERE row > ? AND {within('row', scope)} ORDER BY row LIMIT ?"
+    def entries(self, scope: Scope) -> Iterator[list[Entry]]:
+        """Every chunk in scope, a page at a time."""
+        query = f"SELECT row, content_hash, heading FROM chunks WHERE row > ? AND {within('row', scope)} ORDER BY row"
         after = 0
-        while page := dict(self.database.select(query, (after, _PAGE))):
+        while page := list(map(Entry._make, self.database.select(f"{query} LIMIT ?", (after, _PAGE)))):
             yield page
-            after = max(page)
+            after = page[-1].row
 
     def best_first(self, scores: dict[int, float]) -> dict[int, float]:
         """Ties go by path and position, so the order does not depend on how the catalog came to be."""
@@ -134,9 +141,8 @@ def _signature(store: Store) -> str:
 def _add(connection: sqlite3.Connection, path: str, version: int, records: list[Record]) -> None:
     number = connection.execute("INSERT INTO documents (path, version) VALUES (?, ?)", (path, version)).lastrowid or 0
     rows = list(enumerate(records, number << _POSITION_BITS))
-    connection.executemany(
-        "INSERT INTO chunks VALUES (?, ?, ?)", ((n, r["chunk_id"], r["content_hash"]) for n, r in rows)
-    )
+    entries = ((row, one["chunk_id"], one["content_hash"], "".join(one["section_path"][-1:])) for row, one in rows)
+    connection.executemany("INSERT INTO chunks VALUES (?, ?, ?, ?)", entries)
     connection.executemany("INSERT INTO records VALUES (?, ?)", ((row, orjson.dumps(record)) for row, record in rows))
     connection.executemany(_ADD_WORDS, ((row, *_columns(record)) for row, record in rows))
 

@@ -1,31 +1,74 @@
-"""Rank chunks by their meaning. Every vector is read, a page at a time, so the ranking is exact."""
+"""Score chunks by their meaning. Every vector is read, a page at a time, so no neighbour is missed."""
 
-from mdkc_action.extras import require
-from mdkc_action.search.catalog import Catalog, Progress, Scope
-from mdkc_action.search.vectors import BATCH, Embeddings
+import heapq
+from collections.abc import Collection, Iterable, Iterator
+from hashlib import sha256
+
+import numpy
+from numpy.typing import NDArray
+
+from mdkc_action.search.catalog import Catalog, Entry, Progress, Scope
+from mdkc_action.search.fusion import Scores
+from mdkc_action.search.vectors import BATCH, Embeddings, Vector
+
+_Matrix = NDArray[numpy.float64]
+_FEWEST_TO_CENTRE = 8  # candidates; the mean of fewer is mostly each one's own vector
 
 
-def dense_scores(
-    catalog: Catalog, embeddings: Embeddings, query: str, scope: Scope, progress: Progress | None
-) -> dict[int, float]:
-    """The cosine of every chunk in scope, by row. Chunks that have no vector yet get one."""
-    require("semantic", "--mode hybrid", "numpy")
-    import numpy
+class Dense:
+    """One query. Chunks and headings that have no vector yet get one."""
 
-    wanted = numpy.frombuffer(embeddings.of_query(query), numpy.float32)
-    scores: dict[int, float] = {}
-    total = catalog.size(scope) if progress else 0
-    for page in catalog.hashes(scope):
-        vectors = embeddings.cached(page.values())
-        missing = [row for row, content_hash in page.items() if content_hash not in vectors]
-        for start in range(0, len(missing), BATCH):
-            if progress:
-                progress("Embedding", len(scores) + len(page) - len(missing) + start, total)
-            vectors |= embeddings.of_records(list(filter(None, map(catalog.record, missing[start : start + BATCH]))))
-        found = {row: vectors[content_hash] for row, content_hash in page.items() if content_hash in vectors}
-        matrix = numpy.frombuffer(b"".join(found.values()), numpy.float32).reshape(len(found), len(wanted))
+    def __init__(self, catalog: Catalog, embeddings: Embeddings, query: str, progress: Progress | None) -> None:
+        self._catalog, self._embeddings, self._progress = catalog, embeddings, progress
+        self._query = numpy.frombuffer(embeddings.of_query(query), numpy.float32).astype(float)
+
+    def scores(self, scope: Scope, depth: int, also: Collection[int]) -> tuple[Scores, Scores]:
+        """For the nearest `depth` chunks and the rows in `also`: how well their texts match, and their headings."""
+        nearest: list[tuple[float, Entry]] = []
+        candidates: set[Entry] = set()
+        for vectors in self._pages(scope):
+            cosines = self._against_query(self._matrix(vectors.values()))
+            nearest = heapq.nlargest(depth, [*nearest, *zip(cosines, vectors, strict=True)], key=lambda pair: pair[0])
+            candidates.update(entry for entry in vectors if entry.row in also)
+        pool = sorted(candidates.union(entry for _, entry in nearest), key=lambda entry: entry.content_hash)
+        return self._score_texts(pool), self._score_headings(pool)
+
+    def _score_texts(self, pool: list[Entry]) -> Scores:
+        vectors = self._embeddings.cached([entry.content_hash for entry in pool])
+        matrix = self._matrix(vectors[entry.content_hash] for entry in pool)
+        if len(pool) >= _FEWEST_TO_CENTRE:  # what all candidates share, such as a product's name, tells none apart
+            matrix -= matrix.mean(axis=0)
+            matrix /= numpy.linalg.norm(matrix, axis=1, keepdims=True) + 1e-6
+        return dict(zip((entry.row for entry in pool), self._against_query(matrix), strict=True))
+
+    def _score_headings(self, entries: list[Entry]) -> Scores:
+        """A heading says what its section is about, and is drowned out in the vector of a long text."""
+        vectors = self._headings(entries)
+        return dict(zip(vectors, self._against_query(self._matrix(vectors.values())), strict=True))
+
+    def _pages(self, scope: Scope) -> Iterator[dict[Entry, Vector]]:
+        done, total = 0, self._catalog.size(scope)
+        show = self._progress or (lambda *_: None)
+        for page in self._catalog.entries(scope):
+            vectors = self._embeddings.cached([entry.content_hash for entry in page])
+            missing = [entry for entry in page if entry.content_hash not in vectors]
+            done += len(page)
+            for start in range(0, len(missing), BATCH):
+                show("Embedding", done - len(missing) + start, total)
+                records = (self._catalog.record(entry.row) for entry in missing[start : start + BATCH])
+                vectors |= self._embeddings.of_records(list(filter(None, records)))
+            self._headings(missing)  # now, so that later searches embed nothing but their queries
+            yield {entry: vectors[entry.content_hash] for entry in page if entry.content_hash in vectors}
+        show("Embedding", total, total)
+
+    def _headings(self, entries: list[Entry]) -> dict[int, Vector]:
+        hashes = {entry: sha256(entry.heading.encode()).hexdigest()[:32] for entry in entries if entry.heading.strip()}
+        vectors = self._embeddings.of_texts({name: entry.heading for entry, name in hashes.items()})
+        return {entry.row: vectors[name] for entry, name in hashes.items()}
+
+    def _matrix(self, vectors: Iterable[Vector]) -> _Matrix:
+        return numpy.frombuffer(b"".join(vectors), numpy.float32).reshape(-1, len(self._query)).astype(float)
+
+    def _against_query(self, matrix: _Matrix) -> list[float]:
         # Not `@`: BLAS rounds a row by its place in the matrix, and equal texts would no longer tie.
-        scores.update(zip(found, numpy.einsum("ij,j->i", matrix, wanted).tolist(), strict=True))
-    if progress:
-        progress("Embedding", total, total)
-    return scores
+        return list(numpy.einsum("ij,j->i", matrix, self._query).tolist())

@@ -1,12 +1,12 @@
 """A search, step by step: catch up with the index, rank, rerank, expand, and pick snippets."""
 
-import heapq
 import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from mdkc_action.errors import MdkcError
+from mdkc_action.extras import require
 from mdkc_action.index.record import Record
 from mdkc_action.search.catalog import Catalog, Progress, Scope
 from mdkc_action.search.database import DiscardedError
@@ -90,12 +90,14 @@ class Searcher:
         return self.catalog
 
     def _fuse(self, catalog: Catalog, query: str, lexical: Scores, depth: int, scope: Scope) -> Scores:
-        from mdkc_action.search.dense import dense_scores
+        require("semantic", "--mode hybrid", "numpy")
+        from mdkc_action.search.dense import Dense
 
-        cosines = dense_scores(catalog, self._embeddings, query, scope, self._progress)
-        candidates = [*heapq.nlargest(depth, cosines, key=cosines.__getitem__), *lexical]
-        dense = catalog.best_first({row: cosines[row] for row in candidates if row in cosines})
-        return (fuse_ranks if self._method.fusion == "ranks" else fuse_scores)(lexical, dense, depth)
+        dense = Dense(catalog, self._embeddings, query, self._progress)
+        texts, headings = dense.scores(scope, depth, also=set(list(lexical)[:depth]))
+        if self._method.fusion == "ranks":
+            return fuse_ranks([list(lexical)[:depth], list(catalog.best_first(texts))[:depth]])
+        return fuse_scores(lexical, texts, headings)
 
     def _rerank(self, catalog: Catalog, query: str, ranking: Scores) -> Scores:
         head = _records(catalog, ranking, self._workspace.settings.rerank_depth)

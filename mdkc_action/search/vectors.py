@@ -29,7 +29,7 @@ class Embeddings:
         self.name = settings.embedding_model + f" (prefix {prefix})" * bool(prefix)
         """Vectors that differ in this cannot be compared."""
         self.embedded = 0
-        """How many chunk texts went to the model."""
+        """How many texts, queries aside, went to the model."""
         # Some servers answer to any model name, so the address is part of what a cached vector came from.
         source = hashlib.sha256(ascii((self.name, settings.embedding_base_url)).encode()).hexdigest()[:16]
         self._file = folder / f"vectors-{source}.sqlite"
@@ -46,8 +46,10 @@ class Embeddings:
             connection.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
 
     def of_records(self, records: Sequence[Record]) -> dict[str, Vector]:
-        """By `content_hash`. Each batch is kept as it arrives, so an interrupted run loses at most one."""
-        texts = {record["content_hash"]: record["embed_text"] for record in records}
+        return self.of_texts({record["content_hash"]: record["embed_text"] for record in records})
+
+    def of_texts(self, texts: Mapping[str, str]) -> dict[str, Vector]:
+        """Both by hash. Each batch is kept as it arrives, so an interrupted run loses at most one."""
         vectors = self.cached(texts)
         missing = [content_hash for content_hash in texts if content_hash not in vectors]
         for start in range(0, len(missing), BATCH):

@@ -1,0 +1,96 @@
+"""The Python interface. Keyword arguments that are not named here are settings, as in `mdkc.toml`.
+
+Expected failures raise `MdkcError`.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mdkc_action import update as pipeline
+from mdkc_action.config import load_settings
+from mdkc_action.errors import MdkcError
+from mdkc_action.index import reader
+from mdkc_action.index.record import Record
+from mdkc_action.pipeline.build import make_records, origin_of, read_page
+from mdkc_action.pipeline.options import Options
+from mdkc_action.pipeline.report import Report
+from mdkc_action.repo.source import blob_id
+from mdkc_action.search.hit import Hit
+from mdkc_action.search.options import Expansion, Fusion, Method, Mode
+from mdkc_action.search.searcher import Searcher
+from mdkc_action.workspace import Workspace, open_workspace
+
+__all__ = [
+    "Hit",
+    "MdkcError",
+    "Record",
+    "Report",
+    "Searcher",
+    "chunk",
+    "open_searcher",
+    "read_index",
+    "search",
+    "update",
+]
+
+
+def chunk(text: str, path: str = "document.md", **settings: Any) -> list[Record]:
+    """The records that a document at `path` would get with no model. It writes nothing, and follows no includes."""
+    chosen = load_settings(lambda _: None, settings, Path(os.devnull), remember=False)
+    source = _Text(path, text.encode(errors="surrogatepass"))
+    page = read_page(source, path, chosen)
+    return make_records(page, origin_of(page, path, source.blob, chosen), lambda _: {}, chosen)
+
+
+def update(directory: str | Path = ".", *, staged: bool = False, rebuild: bool = False, **settings: Any) -> Report:
+    """Bring a repository's or folder's index up to date. What could not be done is in the report's `problems`."""
+    return pipeline.update(_open(directory, settings, staged), Options(staged=staged, rebuild=rebuild))
+
+
+def read_index(directory: str | Path = ".", *, index: str | Path | None = None) -> Iterator[Record]:
+    """Every record, by path and position, with one document in memory at a time."""
+    return reader.read_index(_open(directory, {"index": index}).store())
+
+
+def open_searcher(
+    directory: str | Path = ".",
+    *,
+    mode: Mode = "lexical",
+    fusion: Fusion = "scores",
+    rerank: bool = False,
+    expand: Expansion | None = None,
+    **settings: Any,
+) -> Searcher:
+    """For many searches: it loads its models once. Use it in a `with` block, or close it."""
+    return Searcher(_open(directory, settings), Method(mode, fusion, rerank, expand))
+
+
+def search(
+    query: str, directory: str | Path = ".", *, k: int = 10, paths: Sequence[str] = (), **options: Any
+) -> list[Hit]:
+    """One search. `options` are those of `open_searcher`."""
+    with open_searcher(directory, **options) as searcher:
+        return searcher.search(query, k, paths)
+
+
+def _open(directory: str | Path, settings: Mapping[str, Any], staged: bool = False) -> Workspace:
+    flags = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in settings.items()}
+    return open_workspace(directory, flags, staged)
+
+
+class _Text:
+    """A source that has one document."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self._path, self._data = path, data
+
+    def paths(self) -> list[str]:
+        return [self._path]
+
+    def blob(self, path: str) -> str | None:
+        return blob_id(self._data) if path == self._path else None
+
+    def read(self, path: str) -> bytes:
+        return self._data

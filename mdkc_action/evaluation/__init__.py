@@ -1,0 +1,1 @@
+"""Measure how well search finds the answers to known questions."""

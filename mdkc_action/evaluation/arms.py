@@ -1,0 +1,113 @@
+"""Other ways to index the same documents. None touches the real index, and none calls a model unasked."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+
+from mdkc_action.errors import DocumentError, MdkcError
+from mdkc_action.evaluation import controls
+from mdkc_action.index.reader import read_document
+from mdkc_action.index.record import Record, enrichments, is_paid
+from mdkc_action.pipeline.build import make_records, origin_of, read_page
+from mdkc_action.pipeline.options import Options
+from mdkc_action.pipeline.survey import survey
+from mdkc_action.repo.source import Source, read_text
+from mdkc_action.settings import Settings
+from mdkc_action.state import State
+from mdkc_action.update import update
+from mdkc_action.workspace import Workspace
+
+Documents = Iterator[tuple[str, list[Record]]]
+_Cutter = Callable[[Source, str, Settings], list[Record]]
+
+FREE = ("no-prefix", "section-path", "max-chars=1000", "windows-512c", "windows-256t", "paragraphs")
+PAID = ("enriched", "merged")
+
+
+def parse_arms(given: Sequence[str]) -> list[str]:
+    """Each may be a list with commas, and "free" stands for every arm that needs no model."""
+    typed = [name.strip() for names in given for name in names.split(",")]
+    arms = [arm for name in typed for arm in (FREE if name == "free" else [name])]
+    for arm in arms:
+        if arm not in FREE + PAID and (_size_of(arm) or 0) < 50:
+            known = ", ".join(FREE + PAID).replace("1000", "N (50 or more)")
+            raise MdkcError(f"--arm: {arm!r} should be free, or one of {known}.")
+    return list(dict.fromkeys(arms))
+
+
+def build_arm(arm: str, workspace: Workspace, paying: Options | None) -> Documents:
+    """`paying` is None unless calls were asked for."""
+    if arm in PAID:
+        return _enriched(arm, workspace, paying)
+    settings = replace(workspace.settings, merge_keys=False, consolidate_keys=False, contextual=False)
+    if size := _size_of(arm):
+        limits = {"min_chars": min(settings.min_chars, size), "max_block_chars": max(settings.max_block_chars, size)}
+        settings = replace(settings, max_chars=size, **limits)  # type: ignore[arg-type]
+    cutters: dict[str, _Cutter] = {
+        "no-prefix": _without_prefix,
+        "windows-512c": partial(_control, controls.character_windows),
+        "windows-256t": partial(_control, controls.token_windows),
+        "paragraphs": partial(_control, partial(controls.packed_paragraphs, max_chars=settings.max_chars)),
+    }
+    return _cut_documents(replace(workspace, settings=settings), cutters.get(arm, _header_led))
+
+
+def _size_of(arm: str) -> int | None:
+    return int(match[1]) if (match := re.fullmatch(r"max-chars=([0-9]{1,9})", arm)) else None
+
+
+def _cut_documents(workspace: Workspace, cutter: _Cutter) -> Documents:
+    with closing(State(workspace.state_dir, read_only=True)) as state:
+        found = survey(workspace, state, Options())
+    for path in found.documents:
+        with suppress(DocumentError):  # indexing has reported it
+            yield path, cutter(found.source, path, workspace.settings)
+
+
+def _header_led(source: Source, path: str, settings: Settings) -> list[Record]:
+    page = read_page(source, path, settings)
+    return make_records(page, origin_of(page, path, source.blob, settings), lambda _: {}, settings)
+
+
+def _without_prefix(source: Source, path: str, settings: Settings) -> list[Record]:
+    return controls.bare_records(path, ((chunk.text, ()) for chunk in read_page(source, path, settings).chunks))
+
+
+def _control(split: Callable[[str], Iterator[str]], source: Source, path: str, settings: Settings) -> list[Record]:
+    if not read_page(source, path, settings).chunks:  # a draft is in no arm
+        return []
+    text = re.sub(r"\r\n?", "\n", (read_text(source, path) or "").removeprefix("\ufeff"))
+    return controls.bare_records(path, ((piece, ()) for piece in split(text)))
+
+
+def _enriched(arm: str, workspace: Workspace, paying: Options | None) -> Documents:
+    """An ordinary run on a copy of the index: it reuses what was paid for, and journals what it pays for."""
+    merge = arm == "merged"
+    settings = replace(
+        workspace.settings,
+        model=workspace.settings.model if paying else None,
+        merge_keys=merge,
+        consolidate_keys=merge and workspace.settings.consolidate_keys,
+    )
+    trial = replace(workspace, settings=settings, index=workspace.state_dir / "eval-index")
+    with closing(State(workspace.state_dir)) as state, state.lock("eval"):
+        try:
+            real, copy = workspace.store(), trial.store()
+            for path in real.versions():
+                copy.write(path, real.read(path))
+            report = update(trial, paying or Options())
+            pending = total = 0
+            for path in sorted(copy.versions()):
+                records = read_document(copy, path)
+                chunks = [chunk for record in records for chunk in enrichments(record)]
+                pending, total = pending + sum(not is_paid(chunk) for chunk in chunks), total + len(chunks)
+                yield path, records
+        finally:
+            shutil.rmtree(trial.index, ignore_errors=True)
+    if pending:  # a figure for a half-enriched index would pass for the real one
+        causes = " ".join(str(note) for note in (report.problems + report.warnings)[:1])
+        fix = causes if paying else "To make those calls, name a model and add --pay."
+        raise MdkcError(f"--arm {arm}: {pending:,} of {total:,} chunks have no enrichment. {fix}".strip())

@@ -1,0 +1,56 @@
+"""An evaluation: the current index, then a baseline and any other arms, under one retriever."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.evaluation.arms import PAID, Documents, build_arm
+from mdkc_action.evaluation.questions import Question
+from mdkc_action.evaluation.trial import Trial, documents_in, run_trial, scratch_catalog
+from mdkc_action.index.snapshot import Snapshot
+from mdkc_action.pipeline.options import Options
+from mdkc_action.pipeline.report import count
+from mdkc_action.search.catalog import Catalog, Progress
+from mdkc_action.search.searcher import Searcher
+from mdkc_action.workspace import Workspace
+
+
+class Evaluation(NamedTuple):
+    workspace: Workspace
+    searcher: Searcher
+    questions: list[Question]
+    progress: Progress | None
+
+    def check_paths(self, warn: Callable[[str], None]) -> None:
+        """A page that has gone is a miss like any other. If every page has, the paths are at fault."""
+        documents = self.searcher.read(Catalog.documents)
+        gold = {gold.path for question in self.questions for gold in question.gold}
+        scopes = {question.scope for question in self.questions if question.scope}
+        missing = sorted((gold - documents.keys()) | {scope for scope in scopes if not documents_in(scope, documents)})
+        if gold.isdisjoint(documents):
+            raise MdkcError(
+                f"No gold path, such as {min(gold)}, is in the index. "
+                f"Paths start at {self.workspace.root}, as in {next(iter(documents))}."
+            )
+        if missing:
+            warn(f"{count(len(missing), 'path')} in the questions, such as {missing[0]}, not in the index.")
+
+    def of_index(self) -> Trial:
+        return self.searcher.read(lambda catalog: self._run("index", catalog))
+
+    def of_snapshot(self, name: str, snapshot: Snapshot) -> Trial:
+        if not (paths := sorted(snapshot.documents())):
+            raise MdkcError(f"--baseline: {name} has no index. Name a revision that has one, or an index file.")
+        return self.of_documents(name, ((path, snapshot.records(path)) for path in paths))
+
+    def of_arms(self, arms: Sequence[str], paying: Options | None) -> list[Trial]:
+        order = sorted(arms, key=lambda arm: arm not in PAID)  # those that can be refused go first
+        trials = {arm: self.of_documents(arm, build_arm(arm, self.workspace, paying)) for arm in order}
+        return [trials[arm] for arm in arms]
+
+    def of_documents(self, name: str, documents: Documents) -> Trial:
+        with scratch_catalog(documents) as catalog:
+            return self._run(name, catalog)
+
+    def _run(self, name: str, catalog: Catalog) -> Trial:
+        return run_trial(name, catalog, self.searcher, self.questions, self.progress)

@@ -1,0 +1,76 @@
+"""What the trials show, for a program or a person."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any, NamedTuple
+
+from mdkc_action.evaluation.metrics import METRICS, Metric
+from mdkc_action.evaluation.questions import Question
+from mdkc_action.evaluation.statistics import ENOUGH, Estimate, Verdict, compare, estimate
+from mdkc_action.evaluation.trial import Trial
+from mdkc_action.pipeline.report import count
+
+_LISTED = 10  # questions
+
+
+class Comparison(NamedTuple):
+    arm: str
+    against: str
+    gap: Estimate
+    verdict: Verdict
+    lost: list[str | int]
+    """The questions on which `arm` does worse."""
+
+
+class Findings:
+    def __init__(self, questions: list[Question], metric: Metric, index: Trial, arms: list[Trial], base: Trial | None):
+        self._questions, self._metric = questions, metric
+        self._groups: list[Hashable] = [question.scope or number for number, question in enumerate(questions)]
+        self._trials = [index, *([base] if base else []), *arms]
+        self._figures = [{name: estimate(one.scores[name], self._groups) for name in METRICS} for one in self._trials]
+        self.score = self._figures[0][metric].mean
+        self.baseline = self._compare(index, base) if base else None
+        self._comparisons = [*filter(None, [self.baseline]), *(self._compare(arm, index) for arm in arms)]
+
+    @property
+    def too_few(self) -> bool:
+        return len(set(self._groups)) < ENOUGH
+
+    def as_json(self) -> dict[str, Any]:
+        arms = [
+            {"name": trial.name, "chunks": trial.chunks, **{name: _rounded(one) for name, one in figures.items()}}
+            for trial, figures in zip(self._trials, self._figures, strict=True)
+        ]
+        comparisons = [one._asdict() | {"gap": _rounded(one.gap)} for one in self._comparisons]
+        facts = {"questions": len(self._questions), "too_few_questions": self.too_few, "metric": self._metric}
+        return facts | {"arms": arms, "comparisons": comparisons}
+
+    def lines(self) -> Iterator[str]:
+        others = [name for name in METRICS if name != self._metric]
+        rows = [["", "chunks", f"{self._metric} [95% interval]", *others]]
+        for trial, figures in zip(self._trials, self._figures, strict=True):
+            cells = (f"{figures[name].mean:.1f}" for name in others)
+            rows.append([trial.name, f"{trial.chunks:,}", interval(figures[self._metric]), *cells])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            yield "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
+        yield ""
+        for one in self._comparisons:
+            yield f"{one.arm} against {one.against}: {interval(one.gap, '+')} {self._metric}, {one.verdict}"
+        if self.baseline and (lost := self.baseline.lost):
+            listed = ", ".join(map(str, lost[:_LISTED])) + ", ..." * (len(lost) > _LISTED)
+            yield f"{count(len(lost), 'question')} did worse than at {self.baseline.against}: {listed}"
+        caution = f": too few questions to tell much. Intervals need {ENOUGH}, and those in one scope count as one"
+        yield f"{count(len(self._questions), 'question')}{caution * self.too_few}."
+
+    def _compare(self, arm: Trial, against: Trial) -> Comparison:
+        ours, theirs = arm.scores[self._metric], against.scores[self._metric]
+        lost = [question.id for question, one, other in zip(self._questions, ours, theirs, strict=True) if one < other]
+        return Comparison(arm.name, against.name, *compare(ours, theirs, self._groups), lost)
+
+
+def interval(figure: Estimate, sign: str = "") -> str:
+    return f"{figure.mean:{sign}z.1f} [{figure.low:{sign}z.1f}, {figure.high:{sign}z.1f}]"
+
+
+def _rounded(figure: Estimate) -> dict[str, float]:
+    return {name: round(value, 2) for name, value in figure._asdict().items()}

@@ -1,0 +1,95 @@
+"""Score one ranking. Text is matched by word 5-grams, so any way of cutting chunks can be compared with any other."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple, get_args
+
+from mdkc_action.evaluation.questions import Question
+from mdkc_action.evaluation.tokens import fill
+from mdkc_action.index.record import Record
+from mdkc_action.search.words import break_unspaced
+
+Metric = Literal["rec@512t", "prec@1024t", "hit@1", "hit@3", "hit@5", "hit@10", "mrr"]
+METRICS: tuple[Metric, ...] = get_args(Metric)
+RANKS = 10  # how far down hit@k and MRR look
+WIDEST_BUDGET = 1024
+
+Gram = tuple[str, ...]
+_GRAM = 5
+
+
+class _Text(NamedTuple):
+    path: str
+    grams: set[Gram]
+    line: str
+    """Its words, each between spaces."""
+
+
+def score(question: Question, results: list[Record], filler: list[Record]) -> dict[Metric, float]:
+    """Each from 0 to 1. `filler` may use up a token budget after the results, but is never a hit."""
+    words = _words_for(question)
+    passages = [_read(gold.path, gold.text, words) for gold in question.gold if gold.text]
+    files = [gold.path for gold in question.gold if not gold.text]
+    ranking = results + filler
+
+    def within(budget: int) -> list[_Text]:
+        texts = fill([record["text"] for record in ranking], budget)
+        return [_read(record["path"], text, words) for record, text in zip(ranking, texts, strict=False)]
+
+    chunks = (_read(record["path"], record["text"], words) for record in results[:RANKS])
+    rank = next((rank for rank, chunk in enumerate(chunks, 1) if _is_relevant(chunk, passages, files)), None)
+    return {
+        "rec@512t": _recall(within(512), passages, files),
+        "prec@1024t": _precision(within(WIDEST_BUDGET), passages, files),
+        "hit@1": float(rank is not None and rank <= 1),
+        "hit@3": float(rank is not None and rank <= 3),
+        "hit@5": float(rank is not None and rank <= 5),
+        "hit@10": float(rank is not None),
+        "mrr": 1 / rank if rank else 0.0,
+    }
+
+
+def _recall(retrieved: list[_Text], passages: list[_Text], files: list[str]) -> float:
+    found = [_holds(retrieved, passage) for passage in passages]
+    found += [any(chunk.path == path for chunk in retrieved) for path in files]
+    return sum(found) / len(found)
+
+
+def _precision(retrieved: list[_Text], passages: list[_Text], files: list[str]) -> float:
+    grams = _grams(retrieved)
+    gold = _grams(passages + [chunk for chunk in retrieved if chunk.path in files])
+    return len(grams & gold) / len(grams) if grams else 0.0
+
+
+def _is_relevant(chunk: _Text, passages: list[_Text], files: list[str]) -> bool:
+    """A chunk smaller than a passage counts if it is mostly that passage."""
+    return chunk.path in files or any(
+        _holds([chunk], passage) or (bool(chunk.grams) and _holds([passage], chunk)) for passage in passages
+    )
+
+
+def _holds(texts: list[_Text], passage: _Text) -> bool:
+    if not passage.grams:
+        return any(passage.line in text.line for text in texts)
+    return 2 * len(passage.grams & _grams(texts)) >= len(passage.grams)
+
+
+def _grams(texts: list[_Text]) -> set[Gram]:
+    return set().union(*(text.grams for text in texts))
+
+
+def _read(path: str, text: str, words: Callable[[str], list[str]]) -> _Text:
+    found = words(text.lower())
+    return _Text(path, set(zip(*(found[start:] for start in range(_GRAM)), strict=False)), f" {' '.join(found)} ")
+
+
+def _words_for(question: Question) -> Callable[[str], list[str]]:
+    """The study's words are ASCII. A passage in another script would have none, and so would always be found."""
+    if any(_is_other_script(gold.text or question.question) for gold in question.gold):
+        return lambda text: re.findall(r"[^\W_]+", break_unspaced(text))
+    return re.compile("[a-z0-9]+").findall
+
+
+def _is_other_script(text: str) -> bool:
+    letters = [character.isascii() for character in text if character.isalnum()]
+    return 3 * letters.count(False) > len(letters)

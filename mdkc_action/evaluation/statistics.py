@@ -1,0 +1,57 @@
+"""How sure a figure is. Questions about one document rise and fall together, so they are resampled together."""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+Verdict = Literal["better", "worse", "about the same", "too few questions to tell"]
+
+ENOUGH = 30  # groups; with fewer, a bootstrap interval is narrower than it should be
+_ROUNDS = 4000
+_SEED = 0
+_MARGIN = 3.0  # points; a difference known to be smaller is "about the same"
+
+
+class Estimate(NamedTuple):
+    """In points, with a 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def estimate(values: Sequence[float], groups: Sequence[Hashable]) -> Estimate:
+    sums, sizes = _by_group(values, groups)
+    random = numpy.random.default_rng(_SEED)
+    draws = (random.integers(len(sums), size=len(sums)) for _ in range(_ROUNDS))
+    low, high = numpy.percentile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5])
+    return Estimate(float(sums.sum() / sizes.sum()), float(low), float(high))
+
+
+def compare(ours: Sequence[float], theirs: Sequence[float], groups: Sequence[Hashable]) -> tuple[Estimate, Verdict]:
+    """`ours` less `theirs`, question by question."""
+    differences = [one - other for one, other in zip(ours, theirs, strict=True)]
+    gap = estimate(differences, groups)
+    sums, _ = _by_group(differences, groups)
+    if (gap.low > 0 or gap.high < 0) and _chance_of(sums) < 0.05:
+        return gap, "better" if gap.mean > 0 else "worse"
+    if len(sums) >= ENOUGH and max(-gap.low, gap.high) < _MARGIN:
+        return gap, "about the same"
+    return gap, "too few questions to tell"
+
+
+def _chance_of(sums: NDArray[numpy.float64]) -> float:
+    """A sign-flip test. Unlike the interval it holds for a handful of questions: three wins out of three is luck."""
+    random = numpy.random.default_rng(_SEED)
+    flipped = numpy.array([sums @ random.choice((-1.0, 1.0), len(sums)) for _ in range(_ROUNDS)])
+    return float(numpy.mean(abs(flipped) >= abs(sums.sum()) - 1e-9))
+
+
+def _by_group(
+    values: Sequence[float], groups: Sequence[Hashable]
+) -> tuple[NDArray[numpy.float64], NDArray[numpy.float64]]:
+    numbers: dict[Hashable, int] = {}
+    members = [numbers.setdefault(group, len(numbers)) for group in groups]
+    return 100.0 * numpy.bincount(members, values).astype(float), numpy.bincount(members).astype(float)

@@ -1,0 +1,1 @@
+"""Keep a vector store equal to the index."""

@@ -1,0 +1,73 @@
+"""Which store a URL names, and how to speak of it without its password."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from mdkc_action.errors import MdkcError
+from mdkc_action.extras import require
+from mdkc_action.sinks.sink import Place, Sink
+
+_FORMS = "postgresql://USER@HOST/DATABASE, http://HOST:6333 for a Qdrant server, or qdrant:FOLDER"
+
+
+class Address(NamedTuple):
+    kind: Literal["postgres", "qdrant-server", "qdrant-folder"]
+    target: str
+    name: str
+    """Safe to show."""
+    secrets: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"Address({self.name})"
+
+    def explain(self, error: BaseException, fix: str) -> MdkcError:
+        """Clients quote what they were given."""
+        cause = str(error).strip() or type(error).__name__
+        for secret in sorted(self.secrets, key=len, reverse=True):
+            cause = cause.replace(secret, "***")
+        return MdkcError(f"{self.name}: {' '.join(cause.split())[:400].rstrip('.')}. {fix}")
+
+
+def parse_address(url: str) -> Address:
+    """No message quotes `url`: in one that cannot be parsed, any part may be the password."""
+    url = url.strip()
+    if folder := re.fullmatch(r"qdrant:(?://(?=/)|(?!//))(.+)", url):
+        return Address("qdrant-folder", str(Path(folder[1]).expanduser()), url)
+    if not re.match(r"(?:postgres|postgresql|https?)://", url):
+        raise MdkcError(f"The store's URL should be {_FORMS}.")
+    # A stray / ? # or @ in a password would make a piece of it pass for the host.
+    if re.search(r"[/?#@]", url.partition("://")[2].rpartition("@")[0]):
+        raise MdkcError("The store's URL is ambiguous. In a password or a query, write @ / ? # as %40 %2F %3F %23.")
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise MdkcError(f"The store's URL cannot be parsed. It should be {_FORMS}.") from None
+    typed = [parts.password or "", *re.findall(r"(?:password|key)=([^&]*)", url, re.IGNORECASE)]
+    secrets = (*typed, *map(unquote, typed), os.environ.get("QDRANT_API_KEY", "").strip())
+    name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    return Address("postgres" if url[0] == "p" else "qdrant-server", url, name, tuple(filter(None, secrets)))
+
+
+@contextmanager
+def open_sink(address: Address, place: Place, read_only: bool = False) -> Iterator[Sink]:
+    if not place.namespace.strip() or not place.namespace.isprintable():
+        raise MdkcError("--namespace: give a printable name that only this repository uses, such as owner/name.")
+    if not re.fullmatch(r"\w[\w-]{0,62}", place.collection, re.ASCII):
+        raise MdkcError("--collection: use up to 63 letters, digits, underscores and hyphens.")
+    if address.kind == "postgres":
+        require("postgres", "Syncing to PostgreSQL", "psycopg", "pgvector")
+        from mdkc_action.sinks.postgres import open_postgres
+
+        with open_postgres(address, place) as sink:
+            yield sink
+    else:
+        require("qdrant", "Syncing to Qdrant", "qdrant_client")
+        from mdkc_action.sinks.qdrant import open_qdrant
+
+        with open_qdrant(address, place, read_only) as sink:
+            yield sink

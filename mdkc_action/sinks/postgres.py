@@ -1,0 +1,115 @@
+"""PostgreSQL with pgvector: one table, keyed on namespace and chunk id."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import orjson
+import pgvector
+import psycopg
+from pgvector.psycopg import register_vector
+from psycopg import errors, sql
+
+from mdkc_action.index.record import Record
+from mdkc_action.search.vectors import Vector, pack, unpack
+from mdkc_action.sinks.address import Address
+from mdkc_action.sinks.sink import Place, Row, Sink, record_hash
+
+_CREATE = """
+CREATE TABLE IF NOT EXISTS {table} (
+    namespace text NOT NULL, chunk_id text NOT NULL, content_hash text NOT NULL, record_hash text NOT NULL,
+    embedding_model text NOT NULL, embedding vector({size}) NOT NULL, record jsonb NOT NULL,
+    PRIMARY KEY (namespace, chunk_id)
+)
+"""
+_UPSERT = """
+INSERT INTO {table} (namespace, chunk_id, content_hash, record_hash, embedding_model, embedding, record)
+VALUES (%s, %s, %s, %s, %s, %s, %s::jsonb)
+ON CONFLICT (namespace, chunk_id) DO UPDATE SET content_hash = excluded.content_hash,
+    record_hash = excluded.record_hash, embedding = excluded.embedding, record = excluded.record
+"""
+_UPDATE = "UPDATE {table} SET record_hash = %s, record = %s::jsonb WHERE namespace = %s AND chunk_id = %s"
+_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")  # which jsonb refuses
+_FIXES: dict[type, str] = {
+    errors.UndefinedColumn: "That table is not one of ours. Name another with --collection.",
+    errors.FeatureNotSupported: "Install pgvector on the server.",
+    errors.UndefinedFile: "Install pgvector on the server.",
+    errors.InsufficientPrivilege: "Have an administrator run CREATE EXTENSION vector, and grant this user the table.",
+    errors.DataException: "The table was made for another embedding model. Name a new one with --collection.",
+}
+
+
+@contextmanager
+def open_postgres(address: Address, place: Place) -> Iterator[Sink]:
+    try:
+        # Nothing is prepared, since a pooler may hand each transaction to another server process.
+        with psycopg.connect(address.target, autocommit=True, prepare_threshold=None) as connection:
+            yield _Postgres(connection, place)
+    except psycopg.Error as error:
+        fix = _FIXES.get(type(error), "Check the URL and the server, and run sync again; it resumes.")
+        raise address.explain(Exception(error.diag.message_primary or error), fix) from None
+
+
+class _Postgres:
+    def __init__(self, connection: psycopg.Connection[Any], place: Place) -> None:
+        self._connection, self._namespace, self._model = connection, place.namespace, place.model
+        self._table = sql.Identifier(place.collection)
+        [(found,)] = connection.execute("SELECT to_regclass(%s)", (self._table.as_string(),))
+        self._exists = found is not None
+        self._ready = False
+
+    def other_model(self) -> str | None:
+        query = self._sql("SELECT embedding_model FROM {table} WHERE embedding_model <> %s LIMIT 1")
+        found = self._exists and self._connection.execute(query, (self._model,)).fetchone()
+        return found[0] if found else None
+
+    def rows(self) -> Iterator[Row]:
+        if self._exists:
+            query = self._sql("SELECT chunk_id, content_hash, record_hash FROM {table} WHERE namespace = %s")
+            yield from map(Row._make, self._connection.cursor().stream(query, (self._namespace,)))
+
+    def vectors(self, chunk_ids: Sequence[str]) -> dict[str, Vector]:
+        query = "SELECT content_hash, embedding::real[] FROM {table} WHERE namespace = %s AND chunk_id = ANY(%s)"
+        found = self._connection.execute(self._sql(query), (self._namespace, list(chunk_ids)), binary=True)
+        return {content_hash: pack(numbers) for content_hash, numbers in found}
+
+    def upsert(self, records: Sequence[Record], vectors: Mapping[str, Vector]) -> None:
+        rows = []
+        for record in records:
+            vector = pgvector.Vector(unpack(vectors[record["content_hash"]]))
+            hashes = (record["content_hash"], record_hash(record))
+            rows.append((self._namespace, record["chunk_id"], *hashes, self._model, vector, _json(record)))
+        self._prepare(vector.dimensions())
+        self._write(_UPSERT, rows)
+
+    def update(self, records: Sequence[Record]) -> None:
+        self._write(_UPDATE, [(record_hash(one), _json(one), self._namespace, one["chunk_id"]) for one in records])
+
+    def delete(self, chunk_ids: Sequence[str]) -> None:
+        self._write(
+            "DELETE FROM {table} WHERE namespace = %s AND chunk_id = ANY(%s)", [(self._namespace, [*chunk_ids])]
+        )
+
+    def _prepare(self, size: int) -> None:
+        if not self._exists:
+            with self._connection.transaction():
+                # IF NOT EXISTS alone fails when two repositories make their first sync at once.
+                self._connection.execute("SELECT pg_advisory_xact_lock(hashtext('mdkc-index'))")
+                self._connection.execute("CREATE EXTENSION IF NOT EXISTS vector")
+                self._connection.execute(sql.SQL(_CREATE).format(table=self._table, size=size))
+        if not self._ready:
+            register_vector(self._connection)
+        self._exists = self._ready = True
+
+    def _write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        with self._connection.transaction():
+            self._connection.cursor().executemany(self._sql(statement), rows)
+
+    def _sql(self, statement: str) -> sql.Composed:
+        return sql.SQL(statement).format(table=self._table)
+
+
+def _json(record: Record) -> str:
+    text = orjson.dumps(record).decode()
+    return _NUL.sub(r"\1\\ufffd", text) if "\\u0000" in text else text

@@ -39,9 +39,9 @@ class Stager:
             self.left_unstaged = [*blobs, *removed]
         else:
             self._staged.update(blobs)
-            self._repository.stage(blobs, removed)
-            if real_index := self._real_index_of_partial_commit():
-                self._repository.stage(blobs, removed, real_index)
+            for index_file in {None, self._real_index_of_partial_commit()}:
+                self._repository.stage(blobs, removed, index_file)
+                self._repository.refresh(blobs, index_file)
 
     @contextmanager
     def inspect(self, found: Survey, outcome: Outcome) -> Iterator[None]:

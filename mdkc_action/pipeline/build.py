@@ -58,7 +58,7 @@ class Builder(NamedTuple):
     settings: Settings
     indexed: Collection[str]
     journal: Journal | None
-    """None when nothing was ever paid for."""
+    """None when it is empty."""
     redo: bool
 
     def build(self, path: str) -> Built | DocumentError:
@@ -67,7 +67,7 @@ class Builder(NamedTuple):
         except DocumentError as error:
             return error
         old = self.store.read(path) if path in self.indexed else b""
-        own = replies_in(parse_lines(old, self.store.file(path)).records) if self.journal else {}
+        own = replies_in(parse_lines(old, self.store.file(path)).records) if old else {}
         origin = origin_of(page, path, self.source.blob, self.settings)
         records = make_records(page, origin, partial(self._lookup, own), self.settings)
         if records:
@@ -79,6 +79,6 @@ class Builder(NamedTuple):
 
     def _lookup(self, own: Replies, keys: Collection[str]) -> Replies:
         if not self.journal:
-            return {}
+            return own
         replies = self.journal.find([key for key in keys if key not in own]) | own
         return replies | self.journal.find(keys, self.settings.model) if self.redo else replies

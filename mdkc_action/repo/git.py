@@ -94,6 +94,11 @@ class Repository(NamedTuple):
         if lines := [f"{path}\0" for path in removed]:
             self._update_index("--force-remove --stdin", lines, index_file)
 
+    def refresh(self, paths: Iterable[str], index_file: Path | None = None) -> None:
+        """Record the size and time of staged files, without which some git commands take them for edited."""
+        if lines := [f"{path}\0" for path in paths]:
+            self._update_index("--stdin", lines, index_file)
+
     def blob_size(self, blob: str) -> int | None:
         try:
             return _git(self.root, os.getpid()).get_object_header(blob)[2]

@@ -1,4 +1,4 @@
-"""Servers as they really behave. Each fault ends in a valid index, a cause and a fix, and a run that pays for the rest."""
+"""Each fault ends in a valid index, a cause and a fix, and a next run that pays only for the rest."""
 
 import json
 

@@ -4,6 +4,7 @@ from importlib import import_module
 
 import typer
 
+from mdkc_action.cli.lazy import LazyCommand, LazyGroup
 from mdkc_action.cli.run import run
 
 # Command -> the module in this package that defines `<name>_command`.
@@ -26,6 +27,7 @@ COMMANDS = {
 def make_app(arguments: list[str]) -> typer.Typer:
     """Typer inspects every command that it is given, so it gets only those that these arguments can reach."""
     app = typer.Typer(
+        cls=LazyGroup,
         add_completion=False,
         pretty_exceptions_enable=False,  # its tracebacks print local variables, keys among them
         rich_markup_mode=None,
@@ -33,11 +35,8 @@ def make_app(arguments: list[str]) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(run)
     named = [name for name in COMMANDS if name in arguments]
-    misspelt = bool(arguments) and not arguments[0].startswith("-")
-    for name in named or (COMMANDS if misspelt or {"-h", "--help"} & set(arguments) else ()):
-        try:
-            module = import_module(f"mdkc_action.cli.{COMMANDS[name]}")
-        except ModuleNotFoundError:  # UNBUILT
-            continue
-        app.command(name)(getattr(module, f"{name.replace('-', '_')}_command"))
+    misspelt = bool(arguments) and not arguments[0].startswith("-") and not named
+    for name in COMMANDS if misspelt or {"-h", "--help"}.intersection(arguments) else named:
+        module = import_module(f"mdkc_action.cli.{COMMANDS[name]}")
+        app.command(name, cls=LazyCommand)(getattr(module, f"{name.replace('-', '_')}_command"))
     return app

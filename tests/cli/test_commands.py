@@ -71,3 +71,13 @@ def test_a_reader_that_stops_early_causes_no_noise(repo):
     repo.write("a.md", page("A", *map(str, range(400))))
     repo.run()
     assert repo.shell("sh", "-c", "mdkc-index export | head -c 1; mdkc-index show a.md | head -c 1").stderr == ""
+
+
+def test_a_hooks_everyday_work_loads_no_slow_library(repo):
+    repo.write("mdkc.toml", "max_chars = 1200\n")
+    repo.write("a.md", page("A", "One"))
+    repo.run()
+    repo.edit("a.md", "wind", "rain")
+    for expected in ({"mistune"}, set()):
+        imports = repo.shell("mdkc-index", "hook", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
+        assert {"mistune", "openai", "pydantic", "rich", "yaml"}.intersection(imports) == expected

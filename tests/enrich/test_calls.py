@@ -40,9 +40,9 @@ def test_keys_roll_through_a_document_and_reset_for_the_next(repo, model):
     repo.run(*model.flags, "--concurrency", "1")
     first, second, third, other = map(data_of, model.take())
     one, two, *_ = repo.records()
-    assert "Keys:" not in first + other and "Previous:" not in first + other
+    assert "Earlier keys:" not in first + other and "Previous:" not in first + other
     assert one["key"] in second and one["summary"] in second and "(2/3)" in second
-    assert f"{one['key']}; {two['key']}" in third
+    assert f'["{one["key"]}","{two["key"]}"]' in third
 
     repo.edit("a.md", "about Three", "regarding Three")
     repo.run(*model.flags)
@@ -60,7 +60,7 @@ def test_the_dictionary_holds_forty_keys_and_evicts_the_least_recently_seen():
 def test_rolling_keys_can_be_switched_off(repo, model):
     repo.write("a.md", page("A", "One", "Two"))
     repo.run(*model.flags, env={"MDKC_ROLLING_KEYS": "false"})
-    assert ["Keys:" in data_of(request) for request in model.requests] == [False, False]
+    assert ["Earlier keys:" in data_of(request) for request in model.requests] == [False, False]
 
 
 def test_related_keys_always_name_keys_that_the_document_has(repo, model):

@@ -99,9 +99,7 @@ def growth(repo, folder):
         copy.git("repack", "-adq")
         size = sum(file.stat().st_size for file in (copy.root / ".git/objects/pack").glob("*.pack"))
         checked_out = sum(map(len, copy.index_files().values()))
-        print(
-            f"History with{'' if indexed else 'out'} the index: {size / 1e6:.1f} MB packed, {checked_out / 1e6:.1f} MB of index"
-        )
+        print(f"History packed: {size / 1e6:.1f} MB, with {checked_out / 1e6:.1f} MB of index checked out")
 
 
 def main():

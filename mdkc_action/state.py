@@ -1,12 +1,15 @@
 """Local state: one SQLite file and two locks. It can be deleted at any time."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
+
+from mdkc_action.errors import MdkcError
 
 # Stamps and replies share a file because a stamp promises that its records' replies are in the journal.
 _SCHEMA = """
@@ -35,12 +38,12 @@ class State:
         return State, (self.folder, self.read_only)
 
     def select(self, query: str, *values: Any) -> list[Any]:
-        with self._turn:
+        with self._turn, self._explained():
             return self._connect().execute(query, values).fetchall()
 
     def write(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
         if not self.read_only:
-            with self._turn, self._connect() as transaction:
+            with self._turn, self._explained(), self._connect() as transaction:
                 transaction.executemany(statement, rows)
 
     def close(self) -> None:
@@ -52,20 +55,31 @@ class State:
     @contextmanager
     def lock(self, name: str, deadline: float | None = None) -> Iterator[bool]:
         """Wait for other runs; False if the deadline came first. SQLite's lock is portable and dies with us."""
-        if self.read_only and not (self.folder / f"{name}.lock").exists():
+        if self.read_only and not os.access(self.folder / f"{name}.lock", os.W_OK):
             yield True
             return
         self.folder.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.folder / f"{name}.lock", timeout=0.1)) as connection:
-            while not (held := _try_lock(connection)) and (deadline is None or time.monotonic() < deadline):
-                pass  # each try waits; short waits let Ctrl-C through
+        with ExitStack() as stack:
+            with self._explained():
+                connection = stack.enter_context(closing(sqlite3.connect(self.folder / f"{name}.lock", timeout=0.1)))
+                while not (held := _try_lock(connection)) and (deadline is None or time.monotonic() < deadline):
+                    pass  # each try waits; short waits let Ctrl-C through
             yield held
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise MdkcError(
+                f"{self.folder}: {error}. Make this folder writable, or delete it: it is a cache."
+            ) from None
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
             file = self.folder / "state-1.sqlite"
             if self.read_only:
-                self._connection = _open(file if file.exists() else ":memory:") or _open(":memory:")
+                self._connection = (os.access(file, os.W_OK) and _open(file)) or _open(":memory:")
             else:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 with self.lock("setup"):  # SQLite does not wait its turn when it switches a new file to WAL

@@ -82,7 +82,11 @@ def run(
             confirm=None if yes else _confirm,
             progress=progress,
         )
-        report = update.check(workspace, options, require_enriched) if check else update.update(workspace, options)
+        try:
+            report = update.check(workspace, options, require_enriched) if check else update.update(workspace, options)
+        except KeyboardInterrupt:
+            warn("Interrupted. Nothing that was paid for is lost; run again to finish.")
+            raise
     print_report(report, as_json)
     raise typer.Exit(report.exit_code)
 

@@ -62,7 +62,8 @@ class FolderStore:
                 self._folders.discard(self._prefix + document)
 
     def commit(self) -> None:
-        pass  # each write stands alone
+        with suppress(OSError):  # each write stands alone, so all that can be left is a killed run's last one
+            os.unlink(self._prefix + TEMPORARY)
 
 
 def _stat_version(stat: os.stat_result) -> int:

@@ -46,10 +46,11 @@ class FileStore:
         self.write(document, b"")
 
     def commit(self) -> None:
+        temporary = Path(f"{self.location}{TEMPORARY}")
         if self._spool is None:
-            return
+            return temporary.unlink(missing_ok=True)  # a killed run's
         self.location.parent.mkdir(parents=True, exist_ok=True)
-        with self._spool as spool, replacing(self.location, f"{self.location}{TEMPORARY}") as stream:
+        with self._spool as spool, replacing(self.location, temporary) as stream:
             for document in sorted(self._scan().keys() | self._changes.keys()):
                 span = self._changes.get(document)
                 if data := _read_span(spool, span) if span else self.read(document):

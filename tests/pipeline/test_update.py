@@ -288,3 +288,17 @@ def test_only_and_shard_touch_nothing_else(repo):
     shares = [repo.report("--shard", f"{number}/3") for number in (1, 2, 3)]
     assert sorted(["3.md", *(name for share in shares for name in share["changed"])]) == paths(repo) == names
     assert not any(share["removed"] for share in shares)
+
+
+@LAYOUTS
+def test_a_write_that_dies_leaves_the_old_records_whole(repo, index):
+    repo.write("a.md", page("A", "One"))
+    repo.run("--index", index)
+    before, files = repo.index_files(index), repo.git("ls-files", "--others")
+    repo.edit("a.md", "wind", "rain")
+    dying = "import os; os.replace = lambda *_: os._exit(9); from mdkc_action.cli import main; main()"
+    repo.shell(sys.executable, "-c", dying, "--index", index, code=9)
+    assert repo.index_files(index) == before
+    repo.edit("a.md", "rain", "wind")
+    repo.run("--index", index)
+    assert repo.git("ls-files", "--others") == files

@@ -24,7 +24,7 @@ _Path = Annotated[str, AfterValidator(_repository_path)]
 _Words = Annotated[str, AfterValidator(_has_words)]
 
 
-class Gold(BaseModel, frozen=True):
+class Gold(BaseModel, frozen=True, extra="forbid"):  # or a misspelt "text" would mean the whole file
     path: _Path
     text: _Words | None = None
     """None for the whole file."""

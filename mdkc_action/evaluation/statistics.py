@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Verdict = Literal["better", "worse", "about the same", "too few questions to tell"]
 
 ENOUGH = 30  # groups; with fewer, a bootstrap interval is narrower than it should be
-_ROUNDS = 4000
+_ROUNDS, _AT_ONCE = 4000, 100
 _SEED = 0
 _MARGIN = 3.0  # points; a difference known to be smaller is "about the same"
 
@@ -25,8 +25,8 @@ class Estimate(NamedTuple):
 def estimate(values: Sequence[float], groups: Sequence[Hashable]) -> Estimate:
     sums, sizes = _by_group(values, groups)
     random = numpy.random.default_rng(_SEED)
-    draws = (random.integers(len(sums), size=len(sums)) for _ in range(_ROUNDS))
-    low, high = numpy.percentile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5])
+    draws = (random.integers(len(sums), size=(_AT_ONCE, len(sums))) for _ in range(_ROUNDS // _AT_ONCE))
+    low, high = numpy.percentile([sums[draw].sum(axis=1) / sizes[draw].sum(axis=1) for draw in draws], [2.5, 97.5])
     return Estimate(float(sums.sum() / sizes.sum()), float(low), float(high))
 
 
@@ -45,7 +45,8 @@ def compare(ours: Sequence[float], theirs: Sequence[float], groups: Sequence[Has
 def _chance_of(sums: NDArray[numpy.float64]) -> float:
     """A sign-flip test. Unlike the interval it holds for a handful of questions: three wins out of three is luck."""
     random = numpy.random.default_rng(_SEED)
-    flipped = numpy.array([sums @ random.choice((-1.0, 1.0), len(sums)) for _ in range(_ROUNDS)])
+    signs = (random.choice((-1.0, 1.0), (_AT_ONCE, len(sums))) for _ in range(_ROUNDS // _AT_ONCE))
+    flipped = numpy.array([(some * sums).sum(axis=1) for some in signs])
     return float(numpy.mean(abs(flipped) >= abs(sums.sum()) - 1e-9))
 
 

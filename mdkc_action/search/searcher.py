@@ -66,6 +66,8 @@ class Searcher:
                 return reader(self._follow())
             except DiscardedError:
                 return reader(self._follow())
+            finally:
+                self.close()  # between searches, local state may be deleted
 
     def rank(self, catalog: Catalog, query: str, k: int, scope: Scope) -> list[Hit]:
         """Search any catalog as it stands."""

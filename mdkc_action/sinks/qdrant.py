@@ -20,7 +20,7 @@ from mdkc_action.search.vectors import Vector, pack, unpack
 from mdkc_action.sinks.address import Address
 from mdkc_action.sinks.sink import Place, Row, Sink, record_hash
 
-_PAGE = 5000  # points
+_PAGE = 1000  # points
 _TIMEOUT = 120  # seconds
 
 
@@ -87,7 +87,7 @@ class _Qdrant:
 
     def update(self, records: Sequence[Record]) -> None:
         changes = [models.SetPayload(payload=self._payload(one), points=[self._id(one["chunk_id"])]) for one in records]
-        operations = [models.SetPayloadOperation(set_payload=change) for change in changes]
+        operations = [models.OverwritePayloadOperation(overwrite_payload=change) for change in changes]
         self._client.batch_update_points(self._collection, operations)
 
     def delete(self, chunk_ids: Sequence[str]) -> None:

@@ -1,0 +1,78 @@
+"""Each real store, read back through its own client."""
+
+import os
+import uuid
+from contextlib import closing
+
+import pytest
+
+from tests.fake_embedder import FakeEmbedder
+
+
+class Qdrant:
+    def __init__(self, folder):
+        self.module = pytest.importorskip("qdrant_client", reason="needs the qdrant extra")
+        self.folder, self.url = folder, f"qdrant:{folder}"
+
+    def exists(self):
+        return self.folder.exists()
+
+    def client(self):
+        return closing(self.module.QdrantClient(path=str(self.folder)))
+
+    def rows(self, namespace):
+        """Each chunk id's record and vector."""
+        with self.client() as client:
+            points, _ = client.scroll("mdkc_chunks", limit=100_000, with_vectors=True)
+        own = [point for point in points if point.payload.pop("namespace", None) == namespace]
+        for point in own:
+            del point.payload["embedding_model"], point.payload["record_hash"]
+        assert len({point.payload["chunk_id"] for point in own}) == len(own)
+        return {point.payload["chunk_id"]: (point.payload, point.vector) for point in own}
+
+
+class Postgres:
+    def __init__(self, url):
+        self.url = url
+
+    def execute(self, query, values=None):
+        import psycopg
+
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            cursor = connection.execute(query, values)
+            return cursor.fetchall() if cursor.description else None
+
+    def exists(self):
+        return self.execute("SELECT to_regclass('mdkc_chunks')") != [(None,)]
+
+    def rows(self, namespace):
+        query = "SELECT chunk_id, record, embedding::real[] FROM mdkc_chunks WHERE namespace = %s"
+        return {chunk_id: (record, vector) for chunk_id, record, vector in self.execute(query, (namespace,))}
+
+
+@pytest.fixture
+def qdrant(tmp_path):
+    return Qdrant(tmp_path / "qdrant")
+
+
+@pytest.fixture
+def postgres():
+    """A new database, which does not have the extension yet."""
+    pytest.importorskip("psycopg", reason="needs the postgres extra")
+    if not (url := os.environ.get("MDKC_TEST_POSTGRES")):
+        pytest.skip("set MDKC_TEST_POSTGRES to the URL that .ci/postgres prints")
+    server, name = Postgres(url), f"test_{uuid.uuid4().hex}"
+    server.execute(f"CREATE DATABASE {name}")
+    yield Postgres(f"{url.rpartition('/')[0]}/{name}")
+    server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["qdrant", "postgres"])
+def store(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def embedder():
+    with FakeEmbedder() as server:
+        yield server

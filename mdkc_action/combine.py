@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mdkc_action.errors import DamagedIndexError, DocumentError, MdkcError
+from mdkc_action.index.snapshot import Snapshot
 from mdkc_action.index.stamps import StampCache
 from mdkc_action.pipeline.build import read_page
 from mdkc_action.pipeline.options import Options
@@ -45,6 +46,7 @@ def verify_parts(workspace: Workspace, parts: Sequence[Path], options: Options) 
         surveys = [survey(replace(workspace, index=part), state, options) for part in present]
     for found in surveys:
         for document, damage in found.damaged.items():
+            Snapshot(found.store).refuse_outer_folder(str(found.store.location))
             raise DamagedIndexError(f"{found.store.file(document)}: {damage}. Build that part again. {_UNCHANGED}")
     if not here.documents:
         raise MdkcError(f"{workspace.root}: no documents here. Combine in a checkout of the commit that was indexed.")

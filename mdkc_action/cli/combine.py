@@ -11,7 +11,7 @@ from mdkc_action.cli.place import Directory, Index, workspace_for
 
 def combine_command(
     context: typer.Context,
-    parts: Annotated[list[Path], typer.Argument(metavar="PARTS...", help="Each shard's index: a file or a folder.")],
+    parts: Annotated[list[Path], typer.Argument(help="Each shard's index: a file or a folder.")],
     index: Index = None,
     directory: Directory = None,
 ) -> None:

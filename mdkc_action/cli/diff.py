@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 def diff_command(
     context: typer.Context,
-    old: Annotated[str, typer.Argument(metavar="OLD", help="A revision, REVISION:PATH, or an index file or folder.")],
-    new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="The same. Default: the current index.")] = None,
+    old: Annotated[str, typer.Argument(help="A revision, REVISION:PATH, or an index file or folder.")],
+    new: Annotated[str | None, typer.Argument(help="The same. Default: the current index.")] = None,
     stat: Annotated[bool, typer.Option("--stat", help="Count the changes, for a person to read.")] = False,
     index: Index = None,
     directory: Directory = None,
@@ -33,6 +33,9 @@ def diff_command(
     workspace = workspace_for(context, directory, index)
     here = directory or context.obj["directory"] or Path()
     with _open_side(workspace, here, old) as before, _open_side(workspace, here, new) as after:
+        before.refuse_outer_folder(old)
+        if new:
+            after.refuse_outer_folder(new)
         if after.name and not after.store:  # as a feed, that would empty somebody's store
             raise MdkcError(f"{after.name}: no index there. Name a revision that has one, or give REVISION:PATH.")
         if before.name and not before.store:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from mdkc_action.errors import DamagedIndexError, MdkcError
-from mdkc_action.index.jsonl import is_ours
+from mdkc_action.index.jsonl import is_ours, parse_lines
 from mdkc_action.index.layout import SUFFIX, Store, Stored
 from mdkc_action.index.reader import open_store, read_document
 from mdkc_action.index.record import Record
@@ -39,6 +39,13 @@ class Snapshot(NamedTuple):
             file = self.name + self.store.file(document).removeprefix(self.store.location.as_posix())
             raise DamagedIndexError(f"{file}: is conflicted or truncated. Compare with another revision.") from None
 
+    def refuse_outer_folder(self, name: str) -> None:
+        """Given .mdkc for .mdkc/chunks, every file would look damaged."""
+        for document in sorted(self.documents())[:1]:
+            for record in parse_lines(self.read(document), name).records[:1]:
+                if document.endswith(inner := f"/{record['path']}"):
+                    raise MdkcError(f"{name}: not an index. Did you mean {Path(name, document.removesuffix(inner))}?")
+
 
 @contextmanager
 def open_revision(repository: Repository, revision: str, index: str) -> Iterator[Snapshot]:
@@ -46,7 +53,7 @@ def open_revision(repository: Repository, revision: str, index: str) -> Iterator
     files = repository.files_at(revision, index)
     # The stores prefer a file on disk to git's copy, so they are pointed at a place that has none.
     with TemporaryDirectory(prefix="mdkc-") as nowhere:
-        location, name = Path(nowhere) / Path(index).name, f"{revision}:{index}"
+        location, name = Path(nowhere) / f"index{Path(index).suffix}", f"{revision}:{index}"
         if index in files:
             repository.copy_blob(files[index], location)
             with location.open("rb") as stream:
@@ -54,9 +61,11 @@ def open_revision(repository: Repository, revision: str, index: str) -> Iterator
                     raise MdkcError(f"{name}: not an index. Name a .jsonl index, or a folder such as .mdkc/chunks.")
             yield Snapshot(open_store(location), name=name)
         elif files:
-            blobs = {path[len(index) + 1 : -len(SUFFIX)]: blob for path, blob in files.items() if path.endswith(SUFFIX)}
+            inside = {path.removeprefix(f"{index}/"): blob for path, blob in files.items()}
+            blobs = {path.removesuffix(SUFFIX): blob for path, blob in inside.items() if path.endswith(SUFFIX)}
             prefix = location.as_posix()
             elsewhere = {f"{prefix}/{path}{SUFFIX}": Stored(blob, repository.read_blob) for path, blob in blobs.items()}
-            yield Snapshot(open_store(location, elsewhere), blobs, name)
+            snapshot = Snapshot(open_store(location, elsewhere), blobs, name)
+            yield snapshot if snapshot.documents() else Snapshot(name=name)
         else:
             yield Snapshot(name=name)

@@ -61,14 +61,16 @@ def test_an_index_that_moved_is_named_by_revision_and_path(repo):
 
 
 def test_a_revision_without_an_index_is_an_empty_start_but_never_an_end(repo):
+    repo.write("docs/notes.txt", "No index")
     repo.commit()
     indexed(repo)
     result = repo.run("diff", "HEAD~1")
     assert "every chunk is new" in result.stderr
     assert result.stdout == repo.run("diff", os.devnull).stdout
     assert result.stdout.count('{"op":"upsert"') == 4
-    refused = repo.run("diff", "HEAD", "HEAD~1", code=2)
-    assert (refused.stdout, "no index there" in refused.stderr) == ("", True)
+    for end in ("HEAD~1", "HEAD:docs"):
+        refused = repo.run("diff", "HEAD", end, code=2)
+        assert (refused.stdout, "no index there" in refused.stderr) == ("", True)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,8 @@ def test_a_revision_without_an_index_is_an_empty_start_but_never_an_end(repo):
         ("a.md", "a file whose name ends in .jsonl"),
         ("HEAD:a.md", "HEAD:a.md: not an index"),
         ("docs", "not an index"),
+        (".mdkc", "Did you mean .mdkc/chunks?"),
+        ("HEAD:.mdkc", "Did you mean HEAD:.mdkc/chunks?"),
         ("data.jsonl", "not an index"),
         ("HEAD:data.jsonl", "HEAD:data.jsonl: not an index"),
     ],

@@ -26,6 +26,8 @@ def index() -> int:
         run_mode(Job(inputs, read_event(), result, _prepare(inputs)))
     except (MdkcError, OSError) as error:
         result.say("error", str(error).removeprefix("--"))  # inputs reach the settings as flags of the same names
+        if result.report.spend.calls:
+            result.say("notice", "The replies that this run paid for are kept in an artifact, for the next new run.")
     except KeyboardInterrupt:
         result.say("error", "Cancelled. The next run reuses the replies that had arrived.")
     return _publish(result, inputs.strict)
@@ -40,6 +42,8 @@ def _prepare(inputs: Inputs) -> Path:
     # An earlier step, such as npm's install, may have pointed git at the repository's own scripts.
     configure_git("core.hooksPath", str(folder / "no-hooks"))
     configure_git("core.fsmonitor", "false")
+    configure_git("maintenance.auto", "false")  # or a large commit leaves git repacking behind later steps
+    configure_git("gc.auto", "0")
     # In a container job the checkout belongs to another user.
     configure_git("safe.directory", Path(inputs.working_directory).resolve().as_posix())
     return folder

@@ -54,11 +54,12 @@ def _check(job: Job, checkout: Workspace) -> None:
 
 def _write(builder: Builder) -> None:
     job, checkout = builder.job, builder.checkout
+    index = index_path(checkout)
     builder.build(checkout)
-    with open_revision(repository_of(checkout), "HEAD", index_path(checkout)) as old:
+    with open_revision(repository_of(checkout), "HEAD", index) as old:
         job.result.changes = write_changes(old, Snapshot(checkout.store()), "the committed index", job.folder)
     job.result.changed = bool(job.result.changes.stat.documents)
-    job.result.headline = f"The index is in the working tree, at {index_path(checkout)}."
+    job.result.headline = f"The index is in the working tree, at {index}."
 
 
 def _upload(builder: Builder) -> None:

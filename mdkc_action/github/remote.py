@@ -49,9 +49,9 @@ class Origin:
     def fetch(self, *branches: str) -> dict[str, str]:
         """The same, with each commit here. The caller's refs and history stay as they are."""
         tips = self.tips(*branches)
-        if wanted := {tip for tip in tips.values() if self._repository.ask("cat-file", "-e", tip) is None}:
+        if wanted := {tip for tip in tips.values() if not self._has(tip)}:
             depth = ["--depth=1"] * (self._repository.ask("rev-parse", "--is-shallow-repository") == "true")
-            quietly = ("--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
+            quietly = ("--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
             self._run("fetch from origin", "fetch", *quietly, *depth, "origin", *sorted(wanted))
         return tips
 
@@ -68,6 +68,10 @@ class Origin:
                 raise
             return now.get(branch) == commit  # the connection can drop after the push has landed
         return True
+
+    def _has(self, commit: str) -> bool:
+        """Asked in any plainer way, a partial clone would fetch the commit with its whole history."""
+        return self._repository.ask("rev-list", "--no-walk", "--missing=allow-any", commit) == commit
 
     def _run(self, purpose: str, *arguments: str) -> list[str]:
         try:

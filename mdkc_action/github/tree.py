@@ -28,7 +28,7 @@ def staged_aside(repository: Repository, commit: str, root: Path) -> Iterator[No
 
 def index_path(workspace: Workspace) -> str:
     if not (path := workspace.index_in_repository):
-        raise MdkcError(f"{workspace.index}: an index outside the repository cannot be committed. Unset MDKC_INDEX.")
+        raise MdkcError(f"{workspace.index}: this mode needs the index inside the repository. Unset MDKC_INDEX.")
     return path
 
 

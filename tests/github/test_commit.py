@@ -76,6 +76,8 @@ def test_only_the_index_is_committed_and_the_checkout_keeps_its_work(hub):
         for hook in ("pre-push", "pre-commit", "post-merge", "post-checkout", "reference-transaction"):
             work.write(f"hooks/{hook}", f"#!/bin/sh\ntouch {work.root}/ran\n", add=False)
             (work.root / "hooks" / hook).chmod(0o755)
+        for name, value in {"enabled": "true", "auto": "1"}.items():
+            work.git("config", f"maintenance.loose-objects.{name}", value)
         work.git("config", "core.hooksPath", str(work.root / "hooks"))
 
     message, author = 'Index $(it) "now"\n\n# [skip ci]', "Docs Bot <bot@example.com>"
@@ -83,6 +85,7 @@ def test_only_the_index_is_committed_and_the_checkout_keeps_its_work(hub):
     assert touched(hub) == FILES
     assert hub.remote.git("log", "-1", "--format=%an <%ae>|%cn <%ce>|%B").strip() == f"{author}|{author}|{message}"
     assert_fresh(hub)
+    assert not list(work.root.glob(".git/objects/pack/loose-*"))
     assert work.git("status", "--short") == "A  built.txt\n M docs/a.md\n?? hooks/\n"
     assert (work.git("rev-parse", "HEAD").strip(), work.git("worktree", "list").count("\n")) == (hub.tip(), 1)
 
@@ -160,6 +163,7 @@ def test_a_refused_push_says_what_to_change_and_the_next_run_pays_nothing(hub, m
     refused = hub.run(mode="commit", fails=True, **enrich)
     (error,) = refused.annotations("error")
     assert "Set branch: docs-index" in error and "GH006" in error
+    assert "paid for are kept" in refused.annotations("notice")[0]
     assert (hub.refs(), list(hub.uploaded()), len(model.take())) == (refs, ["mdkc-index-replies"], 3)
     assert (refused.outputs["changed"], refused.outputs["calls"]) == ("false", "3")
 
@@ -260,12 +264,16 @@ def test_a_full_clone_stays_full_when_the_branch_is_ahead(hub):
     assert_fresh(hub)
 
 
-def test_a_sparse_partial_checkout_loses_no_document(hub):
+def test_a_sparse_partial_checkout_loses_no_document_and_fetches_no_history(hub):
     hub.author.write("guide/c.md", page("C", "Pots"))
     hub.author.run()
     hub.author.edit("guide/c.md", "about Pots", "about trays")
     hub.push()
-    hub.run(mode="commit", checkout={"sparse-checkout": "docs"})
+    hub.author.commit("Skipped")
+    hub.author.commit("Newest")
+    hub.author.git("push", "-q", "origin", "main")
+    work = hub.run(mode="commit", checkout={"sparse-checkout": "docs"}).checkout
+    assert hub.tip("main~2") not in work.git("cat-file", "--batch-all-objects", "--batch-check")
     assert touched(hub) == [".mdkc/chunks/guide/c.md.jsonl"]
     assert_fresh(hub)
 

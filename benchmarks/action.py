@@ -1,0 +1,77 @@
+"""Time the Action's steps as whole processes, with no model, against a GitHub on loopback.
+
+python -m benchmarks.action [--copies N] [--runs N]
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import repositories
+from benchmarks.process import measure
+from tests.github import stand_ins
+from tests.github.fake_github import FakeGitHub
+from tests.github.hub import Hub, read_outputs
+
+
+def time_job(hub, python, mode, case):
+    with hub.job({"mode": mode}) as job:
+        for cache in list(hub.folder.glob("mdkc-index/**/__pycache__")):
+            shutil.rmtree(cache)  # each job installs afresh, and compiles what it imports
+        yield f"Index: `{mode}`, {case}", measure(python, "-I", "-m", "mdkc_action.github", "index")
+        outputs = read_outputs(job / "outputs")
+        if outputs["upload-name"]:
+            stand_ins.upload_artifact({"name": outputs["upload-name"], "path": outputs["index-path"]})
+        if "ledger" in outputs:
+            os.environ["MDKC_LEDGER"] = outputs["ledger"]
+            yield "Gather paid replies", measure(python, "-I", "-m", "mdkc_action.github", "gather")
+    shutil.rmtree(job)
+
+
+def time_steps(folder, copies):
+    os.environ.update(RUNNER_TEMP=str(folder), GITHUB_OUTPUT=str(folder / "installed"))
+    yield "Install", measure(sys.executable, "-I", repositories.PROJECT / "mdkc_action/github/install.py")
+    python = (folder / "installed").read_text().split("\n")[0].removeprefix("python=")
+
+    author = repositories.corpus("astro", folder / "docs", copies) if copies else repositories.laravel(folder / "docs")
+    author.git("switch", "-qC", "main")
+    author.git("remote", "remove", "origin", code=None)
+    page = author.git("ls-files", "*.md", "*.mdx").split("\n")[10]
+    with FakeGitHub(folder / "github") as github:
+        hub = Hub(folder, github, author)
+        hub.remote.git("config", "gc.auto", "0")
+        hub.push()
+        for mode in ("artifact", "commit"):
+            yield from time_job(hub, python, mode, "first run")
+            hub.pull()
+            author.write(page, f"{author.read(page)}\nOne more sentence, for the {mode} run.\n")
+            hub.push()
+            yield from time_job(hub, python, mode, "one edit")
+        hub.pull()
+        hub.push()
+        yield from time_job(hub, python, "check", "up to date")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--copies", type=int, default=0, help="so many copies of astro, instead of Laravel")
+    parser.add_argument("--runs", type=int, default=3, help="report the median of this many")
+    arguments = parser.parse_args()
+    os.environ["MDKC_MODEL"] = ""
+    costs = {}
+    for _ in range(arguments.runs):
+        with TemporaryDirectory() as folder:
+            for step, cost in time_steps(Path(folder), arguments.copies):
+                costs.setdefault(step, []).append(cost)
+    print("| Step | Time and peak memory |\n|---|---|")
+    for step, runs in costs.items():
+        seconds, megabytes = zip(*runs, strict=True)
+        print(f"| {step} | {statistics.median(seconds):.1f} s, {max(megabytes):.0f} MB |")
+
+
+if __name__ == "__main__":
+    main()

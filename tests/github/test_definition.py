@@ -1,0 +1,115 @@
+"""action.yml, the code, the docs, the examples and requirements.txt say the same."""
+
+import re
+import subprocess
+import sys
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from mdkc_action.github.inputs import Inputs, variable
+from mdkc_action.github.result import Result
+from mdkc_action.github.workflow import starter_workflow
+from tests.github.act import TOOLS, USES
+from tests.github.hub import ACTION, PROJECT, STEPS
+
+WORKFLOWS = sorted([*PROJECT.glob("examples/workflows/*.yml"), *PROJECT.glob(".github/workflows/*.yml")])
+DEFINITION = (PROJECT / "action.yml").read_text()
+
+
+def documented(heading):
+    section = (PROJECT / "docs/action.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"(?m)^\| `([\w-]+)` \| (.*?) \|", section)
+
+
+def test_every_input_reaches_the_code_with_its_default_and_is_documented():
+    assert [name.replace("-", "_") for name in ACTION["inputs"]] == [field.name for field in fields(Inputs)]
+    assert [name for name, _ in documented("Inputs")] == list(ACTION["inputs"])
+    for field, (name, shown) in zip(fields(Inputs), documented("Inputs"), strict=True):
+        default = ACTION["inputs"][name].get("default", "")
+        assert STEPS["index"]["env"][variable(field.name)] == f"${{{{ inputs.{name} }}}}"
+        assert default == (str(field.default).lower() if field.type is bool else field.default)
+        assert not default or shown.strip("`") in (default, default.partition(" <")[0])
+    assert set(re.findall(r"\binputs\.([\w-]+)", DEFINITION)) == ACTION["inputs"].keys()
+
+
+def test_every_output_comes_from_the_code_and_is_documented():
+    assert list(ACTION["outputs"]) == list(Result().outputs()) == [name for name, _ in documented("Outputs")]
+    for name, output in ACTION["outputs"].items():
+        assert output["value"] == f"${{{{ steps.index.outputs.{name} }}}}"
+
+
+def test_no_script_has_an_expression_pasted_into_it():
+    scripts = [step["run"] for step in ACTION["runs"]["steps"] if "run" in step]
+    assert scripts and all("${{" not in script and " -I " in script for script in scripts)
+
+
+def test_every_script_lets_python_find_its_library():
+    assert all("LD_LIBRARY_PATH" in str(step) for step in ACTION["runs"]["steps"] if "run" in step)
+
+
+@pytest.mark.parametrize("file", WORKFLOWS, ids=lambda file: file.name)
+def test_workflows_use_only_inputs_and_outputs_that_exist(file):
+    workflow = yaml.safe_load(file.read_text())
+    assert workflow["permissions"] == {}
+    steps = [step for job in workflow["jobs"].values() for step in job["steps"]]
+    assert {name for step in steps if step.get("uses") in (USES, "./") for name in step["with"]} <= {*ACTION["inputs"]}
+    assert set(re.findall(r"steps\.index\.outputs\.([\w-]+)", file.read_text())) <= ACTION["outputs"].keys()
+
+
+def test_each_other_action_is_pinned_to_one_commit_everywhere():
+    text = DEFINITION + "".join(file.read_text() for file in WORKFLOWS)
+    pins = set(re.findall(r"uses: (.*)", text)) - {USES, "./"}
+    assert all(re.fullmatch(r"[\w/-]+@[0-9a-f]{40} # v[\d.]+", pin) for pin in pins)
+    assert len({pin.partition("@")[0] for pin in pins}) == len(pins)
+
+
+def test_the_starter_is_the_commit_example_for_any_branch_name():
+    assert starter_workflow(USES, "main") == (PROJECT / "examples/workflows/commit.yml").read_text()
+    for branch, pattern in {"no": "no", "1.10": "1.10", "a,b]#'\"{é}": "a,b]#'\"{é}", "!c++": r"\!c\+\+"}.items():
+        workflow = yaml.safe_load(starter_workflow("me/tool@a#b", branch))
+        assert workflow[True]["push"]["branches"] == [pattern]  # YAML 1.1 reads `on` as true
+        assert workflow["jobs"]["index"]["steps"][1]["uses"] == "me/tool@a#b"
+
+
+def test_the_starter_costs_no_import():
+    code = "import sys, mdkc_action.github.workflow; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-I", "-c", code], text=True).split()
+    assert not {"pydantic", "git", "orjson", "yaml"} & set(modules)
+
+
+def test_requirements_pin_and_hash_every_base_dependency():
+    text = (PROJECT / "requirements.txt").read_text()
+    assert "://" not in text
+    pins = {}
+    for line in text.replace("\\\n", "").splitlines():
+        requirement, *hashes = line.split("--hash=sha256:")
+        pin = Requirement(requirement.strip())
+        (specifier,) = pin.specifier
+        assert hashes and specifier.operator == "=="
+        pins[pin.name] = specifier.version
+    for dependency in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        wanted = Requirement(dependency)
+        version = pins.get(canonicalize_name(wanted.name))
+        assert version and version in wanted.specifier, f"{wanted}: lock again, as docs/releasing.md says"
+
+
+@pytest.mark.skipif(not TOOLS, reason="set MDKC_TEST_ACTION_TOOLS to a folder made by .ci/action-tools install")
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["actionlint", *WORKFLOWS],
+        ["zizmor", "--offline", "--strict-collection", "--config", ".github/zizmor.yml", "action.yml", *WORKFLOWS],
+        ["check-jsonschema", "--builtin-schema", "vendor.github-actions", "action.yml"],
+        ["check-jsonschema", "--builtin-schema", "vendor.github-workflows", *WORKFLOWS],
+    ],
+    ids=["actionlint", "zizmor", "action schema", "workflow schema"],
+)
+def test_the_linters_find_nothing(command):
+    done = subprocess.run([Path(TOOLS, "bin", command[0]), *command[1:]], cwd=PROJECT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

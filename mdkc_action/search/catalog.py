@@ -49,10 +49,13 @@ class Catalog:
         identity = os.fsencode(f"{index} {__version__} {_LAYOUT} {unicodedata.unidata_version}")
         self.database = Database(folder / f"search-{hashlib.sha256(identity).hexdigest()[:16]}.sqlite", _SCHEMA)
 
-    def follow(self, store: Store, progress: Progress | None = None) -> None:
-        """Catch up with the index, reading only the documents that changed."""
-        signature = _signature(store)
-        if self.database.select("SELECT signature FROM followed") == [(signature,)]:
+    def followed(self) -> str | None:
+        """The signature of the index that this is a copy of."""
+        return next((signature for (signature,) in self.database.select("SELECT signature FROM followed")), None)
+
+    def follow(self, store: Store, signature: str, progress: Progress | None = None) -> None:
+        """Catch up with the index, reading only the documents that changed. `signature` was taken beforehand."""
+        if self.followed() == signature:
             return
         versions = list_documents(store)
         with self.database.writing() as connection:
@@ -131,7 +134,8 @@ def _document_of(row: int) -> int:
     return row >> _POSITION_BITS
 
 
-def _signature(store: Store) -> str:
+def signature_of(store: Store) -> str:
+    """It changes whenever the index does."""
     if store.location.is_file():  # listing a single file's documents means reading all of it
         stat = store.location.stat()
         return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"

@@ -1,5 +1,7 @@
 """Rank chunks by their words, with BM25."""
 
+from itertools import accumulate
+
 from mdkc_action.search.catalog import Catalog, Scope, within
 from mdkc_action.search.words import Query, any_of
 
@@ -8,6 +10,7 @@ _K1 = 2.0  # FTS5 fixes k1 at 1.2; scaling every weight by 1.2 / k1 ranks as ano
 _BM25 = f"-bm25(words, {', '.join(str(weight * 1.2 / _K1) for weight in _WEIGHTS.values())})"
 _PAIR_SHARE = 0.2
 _NEIGHBOUR_SHARE = 0.1  # a passage about the subject beats a passing mention of it
+_CANDIDATES_PER_RESULT = 10
 
 
 def lexical_scores(catalog: Catalog, query: Query, scope: Scope, depth: int) -> dict[int, float]:
@@ -19,7 +22,17 @@ def lexical_scores(catalog: Catalog, query: Query, scope: Scope, depth: int) -> 
 
 
 def _matches(catalog: Catalog, phrases: list[str], scope: Scope, depth: int) -> dict[int, float]:
-    if not phrases:
+    """Scoring is the slow part, so in a large index a chunk needs one of the query's rarer words to be scored."""
+    matching = f"FROM words WHERE words MATCH ? AND {within('rowid', scope)}"
+    counts = {one: catalog.database.select(f"SELECT count(*) {matching}", (any_of([one]),))[0][0] for one in phrases}
+    found = sorted(filter(counts.get, phrases), key=counts.__getitem__)
+    if not found:
         return {}
-    query = f"SELECT rowid, {_BM25} FROM words WHERE words MATCH ? AND {within('rowid', scope)} ORDER BY 2 DESC LIMIT ?"
-    return dict(catalog.database.select(query, (any_of(phrases), depth)))
+    rarer = found[
+        : 1 + sum(total < depth * _CANDIDATES_PER_RESULT for total in accumulate(counts[one] for one in found))
+    ]
+    values: list[str | int] = [any_of(found)]
+    if rarer != found:  # the + keeps SQLite from starting the search again for each row
+        matching += f" AND +rowid IN (SELECT rowid {matching})"
+        values.append(any_of(rarer))
+    return dict(catalog.database.select(f"SELECT rowid, {_BM25} {matching} ORDER BY 2 DESC LIMIT ?", [*values, depth]))

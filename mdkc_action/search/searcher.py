@@ -2,13 +2,15 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.extras import require
 from mdkc_action.index.record import Record
-from mdkc_action.search.catalog import Catalog, Progress, Scope
+from mdkc_action.search.catalog import Catalog, Progress, Scope, signature_of
 from mdkc_action.search.database import DiscardedError
 from mdkc_action.search.expand import expand
 from mdkc_action.search.fusion import POOL, Scores, fuse_ranks, fuse_reranked, fuse_scores
@@ -53,19 +55,20 @@ class Searcher:
         if k < 1:
             raise MdkcError(f"k: {k} should be 1 or more.")
         patterns = [paths] if isinstance(paths, str) else paths
-        hits = self.read(lambda catalog: self.rank(catalog, query, k, find_scope(catalog, patterns)))
+        cheap = self._method.mode == "lexical" and not self._method.rerank
+        hits = self.read(lambda catalog: self.rank(catalog, query, k, find_scope(catalog, patterns)), cheap)
         found = snippets([hit.record["text"] for hit in hits], parse_query(query))
         return [
             hit._replace(snippet=text, highlights=(*marks,)) for hit, (text, marks) in zip(hits, found, strict=True)
         ]
 
-    def read(self, reader: Callable[[Catalog], Result]) -> Result:
-        """Run `reader` on the catalog, once that has caught up with the index."""
+    def read(self, reader: Callable[[Catalog], Result], cheap: bool = False) -> Result:
+        """What `reader` makes of the catalog, once that has caught up with the index. A cheap one may run twice."""
         with self._turn:
             try:
-                return reader(self._follow())
+                return self._read(reader, cheap)
             except DiscardedError:
-                return reader(self._follow())
+                return self._read(reader, cheap)
             finally:
                 self.close()  # between searches, local state may be deleted
 
@@ -82,14 +85,23 @@ class Searcher:
         hits = [Hit(record, ranking[row]) for row, record in _records(catalog, ranking, k).items()]
         return expand(hits, catalog, self._method.expand) if self._method.expand else hits
 
-    def _follow(self) -> Catalog:
-        self.catalog.follow(self._workspace.store(), self._progress)
+    def _read(self, reader: Callable[[Catalog], Result], cheap: bool) -> Result:
+        store, followed = self._workspace.store(), self.catalog.followed()
+        # Looking at every file of a large index takes as long as a search, and seldom finds a change.
+        with ThreadPoolExecutor(1) as thread:
+            signature = thread.submit(signature_of, store)
+            if cheap and followed:
+                with suppress(MdkcError):  # perhaps only because the catalog is behind
+                    result = reader(self.catalog)
+                    if signature.result() == followed and not self.catalog.is_empty():
+                        return result
+        self.catalog.follow(store, signature.result(), self._progress)
         if self.catalog.is_empty():
             raise MdkcError(
                 f"{self._workspace.index}: this index holds no chunks. Run mdkc-index to build it; "
                 "or, for a downloaded artifact, give --index its .jsonl file."
             )
-        return self.catalog
+        return reader(self.catalog)
 
     def _fuse(self, catalog: Catalog, query: str, lexical: Scores, depth: int, scope: Scope) -> Scores:
         require("semantic", "--mode hybrid", "numpy")

@@ -27,7 +27,7 @@ def snippets(texts: list[str], query: Query) -> list[Snippet]:
     """FTS5 picks them, so that what is highlighted is what matched: other forms of a word too."""
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute(f'CREATE VIRTUAL TABLE texts USING fts5(body, tokenize = "{TOKENIZER}")')
-        return [_snippet(connection, text, any_of(query.terms)) for text in texts]
+        return [_snippet(connection, text, any_of(query.terms + query.pairs)) for text in texts]
 
 
 def _snippet(connection: sqlite3.Connection, text: str, expression: str) -> Snippet:

@@ -33,9 +33,8 @@ _STOP = frozenset(_STOP_WORDS.split())
 
 class Query(NamedTuple):
     terms: list[str]
-    """A chunk must hold one of these words or phrases."""
     pairs: list[str]
-    """Words that stand side by side in the query, and count for more where they do in a chunk."""
+    """Words that stand together in the query, or in one of its names. They add a little where they do in a chunk."""
 
 
 def indexable(text: str) -> str:
@@ -66,7 +65,9 @@ def parse_query(text: str) -> Query:
         if _UNSPACED.match(word):
             terms += [f"{first} {second}" for first, second in pairwise(word)] or [word]
         else:
-            terms += [word, break_humps(word).replace(BREAK, " ")]
+            terms.append(word)
+            if (parts := break_humps(word)) != word:
+                pairs.append(parts.replace(BREAK, " "))
     pairs += [f"{first} {second}" for first, second in pairwise(kept) if first and second]
     pairs += [" ".join(group) for group in groups if len(group) > 1]  # has_many, v1.2, built-in
     return Query(_distinct(terms), _distinct([pair for pair in pairs if not _UNSPACED.search(pair)]))

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mdkc_action import api
+from mdkc_action.search.lexical import _matches
+from mdkc_action.search.words import parse_query
 from tests.fake_model import completion, fields_for
 from tests.repository import FILLER, page
 
@@ -64,6 +66,20 @@ def test_a_heading_counts_for_more_than_a_mention(docs):
 def test_words_side_by_side_count_for_more(docs):
     docs.add(apart="Frame the shed when cold.", together="The shed when cold frame.")
     assert docs.paths("cold frame") == ["together", "apart"]
+
+
+def test_in_a_large_index_common_words_still_count_for_the_chunks_with_rare_ones(docs):
+    sections = (
+        f"## Part {n}\n\n{'rare ' * (n < 40)}{'usual ' * (n % 3 == 0)}{'x ' * (60 + n)}\n\n" for n in range(200)
+    )
+    docs.write("a.md", "".join(sections))
+    with api.open_searcher(docs.root) as searcher:
+        query = parse_query("usual or rare")
+        pruned, full = (
+            searcher.read(lambda catalog, depth=depth: _matches(catalog, query.terms, None, depth))
+            for depth in (3, 500)
+        )
+    assert list(pruned.items()) == list(full.items())[:3]
 
 
 def test_generated_fields_are_searched(docs, model):

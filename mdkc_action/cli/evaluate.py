@@ -77,7 +77,8 @@ def eval_command(
 
     with progress_bar() as progress, Searcher(workspace, method, progress) as searcher:
         evaluation, base = Evaluation(workspace, searcher, questions, progress), None
-        evaluation.check_paths(warn)
+        for warning in evaluation.check_questions():
+            warn(warning)
         if baseline is not None:
             with _open_side(workspace, directory or context.obj["directory"] or Path(), baseline) as snapshot:
                 base = evaluation.of_snapshot(baseline, snapshot)

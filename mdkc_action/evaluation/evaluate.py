@@ -1,10 +1,11 @@
 """An evaluation: the current index, then a baseline and any other arms, under one retriever."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.evaluation.arms import PAID, Documents, build_arm
+from mdkc_action.evaluation.metrics import can_be_found
 from mdkc_action.evaluation.questions import Question
 from mdkc_action.evaluation.trial import Trial, documents_in, run_trial, scratch_catalog
 from mdkc_action.index.snapshot import Snapshot
@@ -21,9 +22,12 @@ class Evaluation(NamedTuple):
     questions: list[Question]
     progress: Progress | None
 
-    def check_paths(self, warn: Callable[[str], None]) -> None:
-        """A page that has gone is a miss like any other. If every page has, the paths are at fault."""
-        documents = self.searcher.read(Catalog.documents)
+    def check_questions(self) -> list[str]:
+        """Warnings. A page or passage that has gone is a miss like any other; if every page has, paths are at fault."""
+        return self.searcher.read(lambda catalog: [*self._missing_paths(catalog), *self._missing_passages(catalog)])
+
+    def _missing_paths(self, catalog: Catalog) -> Iterator[str]:
+        documents = catalog.documents()
         gold = {gold.path for question in self.questions for gold in question.gold}
         scopes = {question.scope for question in self.questions if question.scope}
         missing = sorted((gold - documents.keys()) | {scope for scope in scopes if not documents_in(scope, documents)})
@@ -33,7 +37,16 @@ class Evaluation(NamedTuple):
                 f"Paths start at {self.workspace.root}, as in {next(iter(documents))}."
             )
         if missing:
-            warn(f"{count(len(missing), 'path')} in the questions, such as {missing[0]}, not in the index.")
+            yield f"The index lacks {count(len(missing), 'path')} that the questions name, such as {missing[0]}."
+
+    def _missing_passages(self, catalog: Catalog) -> Iterator[str]:
+        stale = []
+        for question in self.questions:
+            pages = [catalog.document(path) for path in {gold.path for gold in question.gold if gold.text}]
+            if all(pages) and not can_be_found(question, [record for page in pages for record in page]):
+                stale.append(question.id)
+        if stale:
+            yield f"Gold text is not in its document for {count(len(stale), 'question')}, such as {stale[0]}. Update it."
 
     def of_index(self) -> Trial:
         return self.searcher.read(lambda catalog: self._run("index", catalog))

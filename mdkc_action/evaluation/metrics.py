@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from mdkc_action.evaluation.questions import Question
@@ -49,6 +50,13 @@ def score(question: Question, results: list[Record], filler: list[Record]) -> di
     }
 
 
+def can_be_found(question: Question, records: list[Record]) -> bool:
+    """Whether these chunks, all taken together, hold every gold passage."""
+    words = _words_for(question)
+    chunks = [_read(record["path"], record["text"], words) for record in records]
+    return all(_holds(chunks, _read(gold.path, gold.text, words)) for gold in question.gold if gold.text)
+
+
 def _recall(retrieved: list[_Text], passages: list[_Text], files: list[str]) -> float:
     found = [_holds(retrieved, passage) for passage in passages]
     found += [any(chunk.path == path for chunk in retrieved) for path in files]
@@ -78,6 +86,7 @@ def _grams(texts: list[_Text]) -> set[Gram]:
     return set().union(*(text.grams for text in texts))
 
 
+@lru_cache(maxsize=256)  # questions come back to the same chunks
 def _read(path: str, text: str, words: Callable[[str], list[str]]) -> _Text:
     found = words(text.lower())
     return _Text(path, set(zip(*(found[start:] for start in range(_GRAM)), strict=False)), f" {' '.join(found)} ")
@@ -86,8 +95,16 @@ def _read(path: str, text: str, words: Callable[[str], list[str]]) -> _Text:
 def _words_for(question: Question) -> Callable[[str], list[str]]:
     """The study's words are ASCII. A passage in another script would have none, and so would always be found."""
     if any(_is_other_script(gold.text or question.question) for gold in question.gold):
-        return lambda text: re.findall(r"[^\W_]+", break_unspaced(text))
-    return re.compile("[a-z0-9]+").findall
+        return _any_words
+    return _ascii_words
+
+
+def _ascii_words(text: str) -> list[str]:
+    return re.findall("[a-z0-9]+", text)
+
+
+def _any_words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", break_unspaced(text))
 
 
 def _is_other_script(text: str) -> bool:

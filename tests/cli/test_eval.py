@@ -47,6 +47,13 @@ def test_fail_under_is_a_check(garden):
     assert "mrr is 87.50, under 88" in garden.run("eval", "q.jsonl", "--fail-under=88", "--metric=MRR", code=1).stderr
 
 
+def test_gold_text_that_has_left_its_document_is_pointed_out(garden):
+    assert garden.run("eval", "q.jsonl").stderr == ""
+    garden.edit("docs/fern.md", answer("fern"), "Ferns grow from spores.")
+    garden.run()
+    assert "not in its document for 1 question, such as q2" in garden.run("eval", "q.jsonl").stderr
+
+
 def test_a_baseline_fails_only_what_is_clearly_worse(garden):
     garden.git("rm", "-q", "docs/rose.md")
     garden.run()

@@ -1,33 +1,66 @@
 """A document's text to its chunks."""
 
-import re
 from collections.abc import Callable
 
 from mdkc_action.chunking.chunk import Chunk, Page
+from mdkc_action.chunking.packing import Packer
+from mdkc_action.chunking.sections import Passage, passages
+from mdkc_action.chunking.units import Cutter
+from mdkc_action.markdown.block import CODE, content_types
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.front_matter import read_front_matter
+from mdkc_action.markdown.headings import MAX_TITLE
+from mdkc_action.markdown.references import with_definitions
+from mdkc_action.markdown.sites.urls import deep_link, page_url
+from mdkc_action.markdown.source import normalise
 from mdkc_action.settings import Settings
-
-_FRONT = re.compile(r"---\n.*?\n---\n", re.S)
-_BLOCK = re.compile(r"^(```+|~~~+).*?(?:\n\1[^\n]*|\Z)|^(#{1,6}) +([^\n]*)|^[^\n]+(?:\n(?!#|```)[^\n]+)*", re.M | re.S)
 
 
 def split_document(path: str, text: str, settings: Settings, read_include: Callable[[str], str | None]) -> Page:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    front = _FRONT.match(text)
-    chunks: list[Chunk] = []
-    trail: list[tuple[int, str]] = []
-    line, seen, bare = 1, 0, False
-    for block in _BLOCK.finditer(text, front.end() if front else 0):
-        line += text.count("\n", seen, block.start())
-        seen = block.start()
-        kind = "code" if block[1] else "heading" if block[2] else "paragraph"
-        if block[2]:
-            trail = [*(step for step in trail if step[0] < len(block[2])), (len(block[2]), block[3].strip())]
-        titles = tuple(title for _, title in trail)
-        chunk = Chunk(block[0], titles, None, None, line, line + block[0].count("\n"), (kind,))
-        if bare or (chunks and not block[2] and len(chunks[-1].text) + len(block[0]) < settings.max_chars):
-            last = chunks.pop()
-            kinds = tuple(sorted({*last.content_types, kind}))
-            chunk = chunk._replace(text=f"{last.text}\n\n{block[0]}", start_line=last.start_line, content_types=kinds)
-        chunks.append(chunk)
-        bare = bool(block[2])
-    return Page(chunks, {}, [], [])
+    """Raises DocumentError if the document is nested too deeply, or if broken front matter may mean to hide it.
+
+    `read_include` gives the text of a repository path, or None if no such file is tracked.
+    """
+    text = normalise(text)
+    front = read_front_matter(text, settings.metadata_keys)
+    if front.hides_page():
+        return Page([], {}, [], [])
+    document = Document(path, text, front.end, settings, read_include)
+    units = Cutter(document, settings).units(document.blocks)
+    url = page_url(path, front, settings)
+    found = passages(units, front.name("title")[:MAX_TITLE], Packer(document, settings))
+    return Page(
+        chunks=[chunk for passage in found if (chunk := _chunk(passage, document, url)).text],
+        metadata={key: front.values[key] for key in settings.metadata_keys if key in front.values},
+        includes=document.includes,
+        warnings=[front.warning, *document.warnings] if front.warning else document.warnings,
+    )
+
+
+def _chunk(passage: Passage, document: Document, url: str | None) -> Chunk:
+    units, path, anchor = passage
+    first, last = units[0], units[-1]
+    text = first.head + document.visible(first.start, last.end).strip("\n").rstrip(" \t") + last.tail
+    if text.startswith(("    ", "\t")) and (first.kind != CODE or first.fence or first.head):
+        text = _without_margin(text)
+    if document.definitions:
+        text = with_definitions(text, document.definitions)
+    kinds = 0
+    for unit in units:
+        kinds |= unit.kind | unit.inner
+    end = last.end
+    while end - 2 > last.start and document.text[end - 2] == "\n":  # a piece of code may end in blank lines
+        end -= 1
+    start_line, end_line = document.lines(first.start, end)
+    return Chunk(text, path, anchor, url and deep_link(url, anchor), start_line, end_line, content_types(kinds))
+
+
+def _without_margin(text: str) -> str:
+    """Away from the container that indents them, a chunk's first lines would read as code."""
+    lines = text.split("\n")
+    margin = lines[0][: len(lines[0]) - len(lines[0].lstrip(" \t"))]
+    for index, line in enumerate(lines):
+        if line and not line.startswith(margin):
+            break
+        lines[index] = line[len(margin) :]
+    return "\n".join(lines)

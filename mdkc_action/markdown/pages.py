@@ -2,8 +2,19 @@
 
 from mdkc_action.settings import Settings
 
+_PARTIAL_FOLDERS = ("/_includes/", "/_partials/", "/_snippets/")
+
 
 def is_page(path: str, settings: Settings) -> bool:
     """False for a partial, which readers see only inside the pages that include it."""
+    site = settings.site
+    if "_" not in path or site == "github":
+        return not (site == "mdbook" and f"/{path}".endswith("/SUMMARY.md"))
+    if site == "docusaurus":
+        return "/_" not in "/" + path.removeprefix(settings.docs_dir or "")
     name = path.rpartition("/")[2]
-    return not (name.startswith("_") and name.lower().endswith(".mdx"))
+    if name.startswith("_") and (site == "starlight" or name.lower().endswith(".mdx")):
+        return False
+    if site == "mdbook" and name == "SUMMARY.md":
+        return False
+    return "/_" not in f"/{path}" or not any(folder in f"/{path}" for folder in _PARTIAL_FOLDERS)

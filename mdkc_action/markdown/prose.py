@@ -1,20 +1,94 @@
-"""Sentences, marked terms and size of a chunk's text."""
+"""Sentences, marked terms and size of a chunk's text. Each runs once a chunk, so none of them parses."""
 
 import re
+from html import unescape
 
-_FENCED = re.compile(r"^ *(```+|~~~+).*?(?:\n *\1|\Z)", re.M | re.S)
-_SENTENCE = re.compile(r"^[^\W\d].*?(?:[.!?](?=\s)|[。！？]|$)", re.M)
-_MARKED = re.compile(r"`([^`\n]{1,60})`|\*\*([^*\n]{1,60})\*\*")
+from mdkc_action.markdown.code import prose_and_code
+from mdkc_action.markdown.patterns import CODE_SPAN, LIST_MARKER, UNSPACED, lazy
+
+MAX_SENTENCE = 400
+MAX_TERMS = 8
+
+_ABBREVIATIONS = ("e.g", "i.e", "vs", "cf", "Mr", "Mrs", "Ms", "Dr", "Fig", "al", "approx", "т.е", "т. е", "напр", "см")
+_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
+# A stop needs a space after it, and no lower-case word; the full-width stops need neither.
+SENTENCE_END = re.compile(
+    rf"""[.!?…。！？।؟](?:(?<=[。！？।])[」』）”’*_]*+"""
+    rf"""|(?=[)"'”’»*_]*+(?:\s++(?![a-zа-яё])|\Z)){_NO_ABBREVIATION}(?<!\b[A-ZА-Я]\.)[)"'”’»*_]*+)"""
+)
+
+_NOT_PROSE = r"#{1,6}(?:\s|\Z)|[|{]|:::|:[-\w]++:\s|///|!!!|\?\?\?|===|---|\$\$|\[[^]\n]*+\]:|\[!\w++\]\n|```|<<<"
+_MARKS = rf"[ \t>]*+(?:{LIST_MARKER}[ \t]++(?:\[[ xX]\] )?)?+"
+_PARAGRAPH = re.compile(
+    rf"\n{_MARKS}(?!{_NOT_PROSE})(.++(?:\n(?![ \t>]*+(?:{_NOT_PROSE}|{LIST_MARKER} |</?\w++>\n|\n)).++)*+)"
+    r"(\n[ \t]*+(?:=++|[-|: ]++)(?=\n|\Z))?"
+)
+_HAS_MARKUP = re.compile(r"[*_\[<`\\&{~]").search
+_MARKUP = re.compile(
+    r"(?=[`!\[\]<{*_~\\])(?:``(.+?)``|`([^`]++)`|\\([^\w\s])"
+    r"|!\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\])|\[[\^!]\w++\]|\[(?=(?:[^][]++|\[[^][]*+\])*+\][(\[])"
+    r"|\](?:\((?:[^()]++|\([^()]*+\))*+\)|\[[^][]*+\])|<(\w++://[^<>\s]++)>|</?[A-Za-z][^<>]*+(?:>|\Z)"
+    r"|\{\{[<%][^{}]*+\}\}|\{[-\w:]++\}(?=`)|\*++(?:(?=\S)|(?<=\S\*))|~~|(?<!\w)_++(?=\S)|(?<=\S)_++(?!\w))"
+)
+_LINE_BREAK = lazy(r"\n[ \t>]*+")
+_BREAK_IN_UNSPACED = lazy(rf"\n(?<=[{UNSPACED}]\n)[ \t>]*+(?=[{UNSPACED}])")
+_LETTERS = re.compile(r"[^\W\d_]{2}").search
+_MARKED = re.compile(
+    rf"{CODE_SPAN}|\*(?<![\\*]\*)\*{{0,2}}+[^\s*][^*]{{0,80}}+(?<!\s)\*++|_(?<![\w\\/]_)_?+[^\s_][^_]{{0,80}}+(?<!\s)_++(?!\w)"
+)
 
 
 def estimate_tokens(text: str) -> int:
-    return (len(text.encode()) + 3) // 4
+    """About what cl100k_base counts. The width of a character in UTF-8 stands for its script."""
+    if text.isascii():
+        return (len(text) + 3) // 4
+    plain = len(text.encode("ascii", "ignore"))
+    other = len(text) - plain
+    wide = len(text.encode("utf-8", "replace")) - plain - 2 * other
+    return max(1, round(plain / 4 + (other - wide) * 0.45 + wide * 1.1))
 
 
 def first_sentence(markdown: str) -> str:
-    found = _SENTENCE.search(_FENCED.sub("", markdown))
-    return found[0] if found else ""
+    """The first sentence of prose, as plain text; empty if there is none."""
+    for prose in prose_and_code(markdown)[::2]:
+        for paragraph in _PARAGRAPH.finditer(prose):
+            if paragraph[2]:  # a setext heading, or a table's header
+                continue
+            text = paragraph[1][: 3 * MAX_SENTENCE]
+            if "\n" in text:
+                text = _LINE_BREAK.sub(" ", text if text.isascii() else _BREAK_IN_UNSPACED.sub("", text))
+            sentence = _plain_sentence(text)
+            if _LETTERS(sentence):
+                return sentence if len(sentence) <= MAX_SENTENCE else sentence[:MAX_SENTENCE].rsplit(" ", 1)[0] + "…"
+    return ""
+
+
+def _plain_sentence(text: str) -> str:
+    end = len(text)
+    for stop in SENTENCE_END.finditer(text):
+        before = text[: stop.end()]
+        if not _HAS_MARKUP(before):
+            return before
+        if (
+            before.count("`") % 2 == 0
+            and before.count("[") <= before.count("]")
+            and before.count("<") <= before.count(">")
+        ):
+            end = stop.end()
+            break
+    text = "".join(filter(None, _MARKUP.split(text[:end])))
+    return " ".join((unescape(text) if "&" in text else text).split())
 
 
 def marked_terms(markdown: str) -> list[str]:
-    return list(dict.fromkeys(code or bold for code, bold in _MARKED.findall(_FENCED.sub("", markdown))))[:8]
+    """What the author set in code or emphasis, in order, without repeats."""
+    terms: dict[str, None] = {}
+    for span in _MARKED.findall("\n".join(prose_and_code(markdown)[::2])):
+        term = span.strip("` ") if span[0] == "`" else span.strip("*_:： ").replace("`", "")
+        if "\n" in term:
+            term = _LINE_BREAK.sub(" ", term)
+        if 1 < len(term) <= 60 and "](" not in term:
+            terms[term] = None
+            if len(terms) == MAX_TERMS:
+                break
+    return list(terms)

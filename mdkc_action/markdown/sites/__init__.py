@@ -4,5 +4,7 @@ from collections.abc import Callable, Collection
 
 
 def recognise_site(paths: Collection[str], read: Callable[[str], str | None]) -> dict[str, str]:
-    """The `site`, `site_url` and `docs_dir` settings that the repository's own files reveal."""
-    return {"site": "mkdocs", "docs_dir": "docs"} if "mkdocs.yml" in paths else {}
+    """See `recognition.recognise_site`, whose patterns an ordinary run should not pay to compile."""
+    from mdkc_action.markdown.sites import recognition
+
+    return recognition.recognise_site(paths, read)

@@ -1,0 +1,102 @@
+"""Packs one section's units into runs of at most `max_chars`."""
+
+from mdkc_action.markdown.block import CLOSER, HEADING, OPENER, PARAGRAPH, RULE, TABLE, VERBATIM, Block
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.patterns import LIST_MARKER, UNSPACED, lazy
+from mdkc_action.settings import Settings
+
+# These say nothing by themselves: the first stay with what follows them, the second with what comes before.
+LEADING = HEADING | OPENER
+TRAILING = CLOSER | RULE
+
+_FENCED = r"(?P<fence>```++|~~~++)(?:[^`~]++|(?!(?P=fence))[`~])*+(?:(?P=fence)|\Z)"
+_WRAP_MARGIN = lazy(rf"\n(?:[ \t>]*+{_FENCED}|(?<![\n>]\n)(?P<margin>[ \t>]++)(?!{LIST_MARKER} |[<|\n]))")
+_WRAP_IN_UNSPACED = lazy(rf"\n(?<=[{UNSPACED}]\n)[ \t>]*+[{UNSPACED}]")
+
+
+class Packer:
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self._document, self._text = document, document.text
+        self.most = min(settings.max_chars, settings.max_block_chars)
+        self.least = min(settings.min_chars, self.most)
+
+    def pack(self, units: list[Block]) -> list[list[Block]]:
+        most = self.most
+        if units[-1].end - units[0].start <= most:
+            return [units]
+        runs: list[list[Block]] = []
+        run: list[Block] = []
+        limit = content = 0
+        for unit in units:
+            if not run:
+                limit = unit.start + most - len(unit.head)
+            elif unit.end + len(unit.tail) > limit and (content or self.size(run) > most):
+                # Offsets overstate the size, so it is measured only when they say that the run is full.
+                spare = most - self.size([*run, unit])
+                if spare >= 0:
+                    limit = unit.end + len(unit.tail) + spare
+                elif not unit.kind & TRAILING or (run[-1].kind & TRAILING and self.size(_trailing(run)) > most // 4):
+                    kept = self._kept(run, unit)
+                    runs.append(run[:kept])
+                    run, content = run[kept:], 0
+                    first = run[0] if run else unit
+                    limit = first.start + most - len(first.head)
+            run.append(unit)
+            content |= unit.kind & ~(LEADING | TRAILING)
+        runs.append(run)
+        if len(runs) > 1:
+            self._fill_last(runs[-2], run)
+        return runs
+
+    def size(self, run: list[Block]) -> int:
+        """The length of a run's text, were its paragraphs not wrapped: wrapping them must move no boundary."""
+        text = self._document.visible(run[0].start, run[-1].end)
+        size = len(run[0].head) + len(text) - text.endswith("\n") + len(run[-1].tail)
+        if "\n " in text or "\n>" in text or "\n\t" in text or not text.isascii():
+            for unit in run:
+                if not unit.kind & (VERBATIM | TABLE) and self._text.find("\n", unit.start, unit.end - 1) > 0:
+                    size -= _wrapping(self._document.visible(unit.start, unit.end))
+        return size
+
+    def is_short(self, run: list[Block]) -> bool:
+        length = run[-1].end - run[0].start
+        if length > 3 * self.least and len(self._document.visible(run[0].start, run[-1].end)) > 3 * self.least:
+            return False
+        return self.size(run) < self.least
+
+    def _kept(self, run: list[Block], following: Block) -> int:
+        """How many units a full run keeps. Openers go with what follows, and so does a sentence that introduces it."""
+        kept = len(run)
+        while kept and run[kept - 1].kind & LEADING:
+            kept -= 1
+        if kept > 1 and run[kept - 1].kind == PARAGRAPH and self._text[run[kept - 1].end - 2] in ":：":
+            stays, moves = run[: kept - 1], [*run[kept - 1 :], following]
+            fits = self.size(moves) <= self.most or (self.size([following]) > self.most >= 3 * self.size(moves[:-1]))
+            if fits and not stays[-1].kind & LEADING and not self.is_short(stays):
+                return kept - 1
+        return kept or len(run)
+
+    def _fill_last(self, before: list[Block], last: list[Block]) -> None:
+        """Move units into a short last run, which would otherwise push the run before it over the limit."""
+        kept = len(before)
+        while kept > 1 and self.is_short(before[kept:] + last):
+            kept -= 1
+            while kept and (before[kept - 1].kind & LEADING or before[kept].kind & TRAILING):
+                kept -= 1
+        moved = before[kept:] + last
+        if 0 < kept < len(before) and self.size(moved) <= self.most and not self.is_short(before[:kept]):
+            last[:] = moved
+            del before[kept:]
+
+
+def _wrapping(text: str) -> int:
+    """The characters that only wrapping adds: margins of continuation lines, and line breaks in unspaced scripts."""
+    added = sum([len(margin) for _, margin in _WRAP_MARGIN.findall(text)])
+    return added if text.isascii() else added + len(_WRAP_IN_UNSPACED.findall(text))
+
+
+def _trailing(run: list[Block]) -> list[Block]:
+    start = len(run)
+    while start and run[start - 1].kind & TRAILING:
+        start -= 1
+    return run[start:]

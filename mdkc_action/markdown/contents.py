@@ -1,0 +1,84 @@
+"""Finds in-page tables of contents. They repeat the headings, and would change whenever one of those does."""
+
+import re
+
+from mdkc_action.markdown.block import (
+    CLOSER,
+    CONTAINER,
+    HEADING,
+    HIDDEN,
+    HTML,
+    LIST,
+    OPENER,
+    PARAGRAPH,
+    RULE,
+    UNSEEN,
+    Block,
+)
+from mdkc_action.markdown.patterns import LIST_MARKER, lazy
+
+_LINK = r"[*_]{0,2}\[(?:[^][\n]++|\[[^][\n]*+\])++\]\(#(?:[^()\n]++|\([^()\n]*+\))*+\)[*_]{0,2}"
+_LIST_OF_LINKS = lazy(rf"(?:\s*+(?:{LIST_MARKER} ++(?:[0-9.]++ )?{_LINK}|<!--.*-->)\n)++")
+_RUN_OF_LINKS = lazy(rf"(?:{_LINK}[\s|·•,]*+)++")
+_PLACEHOLDER = lazy(
+    r" *+(?:\[TOC\]|\[\[_?toc_?\]\]|<TOCInline\b[^<>]*+>|\{\{[<%] *+toc *+[>%]\}\}|[-*1.]++ .*+\n *+\{:toc\})\n", re.I
+)
+_INTRODUCTION = 40
+
+
+def hide_contents(blocks: list[Block], src: str) -> list[tuple[int, int]]:
+    """Make each table of contents HIDDEN, with a wrapper or heading that holds nothing else, and give the spans."""
+    spans = []
+    for index, block in enumerate(blocks):
+        if block.kind == CONTAINER and block.children and not block.body:
+            inside = "](#" in src[block.start : block.end] and hide_contents(block.children, src)
+            if not inside:
+                continue
+            if not all(_is_frame(child, src) for child in block.children):
+                spans += inside
+                continue
+        elif not (block.kind & (LIST | PARAGRAPH | HTML) and _is_contents(blocks, index, src)):
+            continue
+        block.kind = HIDDEN
+        spans.append((block.start, block.end))
+        if caption := _caption(blocks, index):
+            caption.kind, caption.anchor = HIDDEN, None
+            spans.append((caption.start, caption.end))
+    return spans
+
+
+def _is_frame(block: Block, src: str) -> bool:
+    return bool(block.kind & (OPENER | CLOSER | UNSEEN)) or src[block.start : block.end].lstrip().startswith("<summary")
+
+
+def _is_contents(blocks: list[Block], index: int, src: str) -> bool:
+    block = blocks[index]
+    if src[block.end - 2] not in ")]>}*_":
+        return False
+    text = src[block.start : block.end]
+    if len(text) < 200 and _PLACEHOLDER.fullmatch(text):
+        return True
+    links = text.count("](#")
+    before = blocks[index - 1] if index else None
+    if not links or (before and _introduces(before, src)):
+        return False
+    if block.kind == LIST:
+        return (links > 1 or not before or before.kind != PARAGRAPH) and bool(_LIST_OF_LINKS.fullmatch(text))
+    return (links > 2 or bool(before and before.kind == OPENER)) and bool(_RUN_OF_LINKS.fullmatch(text))
+
+
+def _introduces(block: Block, src: str) -> bool:
+    """A sentence such as "These drivers need no setup:" makes the links after it a statement."""
+    return block.kind == PARAGRAPH and block.end - block.start > _INTRODUCTION and src[block.end - 2] in ":："
+
+
+def _caption(blocks: list[Block], index: int) -> Block | None:
+    """The heading straight above, if its section has nothing else."""
+    heading = blocks[index - 1]
+    if not index or heading.kind != HEADING or heading.level == 1:
+        return None
+    for following in range(index + 1, len(blocks)):
+        block = blocks[following]
+        if not block.kind & (UNSEEN | RULE):
+            return heading if block.kind == HEADING and block.level <= heading.level else None
+    return heading

@@ -1,0 +1,1 @@
+"""What site generators add to Markdown, one module per dialect. `parser.py` lists their rules."""

@@ -1,0 +1,70 @@
+"""MDX: imports, exports and comments. Its components are tags, which `html.py` reads."""
+
+import re
+
+from mdkc_action.markdown.block import HTML
+from mdkc_action.markdown.patterns import lazy
+from mdkc_action.markdown.state import Rule, State
+
+_TEMPLATE = r"`(?:[^`\\]++|\\[\s\S])*+`"
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<!\w)'(?:[^'\\\n]++|\\.)*+'"""
+
+
+def _brackets(depth: int) -> str:
+    inner = f"|{_brackets(depth - 1)}" if depth > 1 else ""
+    return rf"""[{{(\[](?:[^][{{}}()`"']++|{_TEMPLATE}|{_STRING}|["']{inner})*+[]}})]"""
+
+
+# JavaScript from a bracket to its partner. The bound on depth also bounds the search from one that has none.
+BRACKETS = lazy(_brackets(12))
+
+_IMPORT = r"""import\s++(?:[\w$,*{} \t]++|\n(?=[ \t}]))*+["'][^"'\n]++["'].*+\n"""
+_EXPORT = r"export (?:(?:const|let|var) [\w${\[]|default |(?:async )?function[ *]|class \w|[{*])"
+_CODE = lazy(rf"(?:[^\n{{(\[`]++|\n(?!\n|\Z)|{_TEMPLATE}|`)*+")
+_COMMENT_END = lazy(r"\*/\s*+\}")
+_SITE_MODULE = lazy(r"""["'](?:@(?:theme|site|docusaurus)/|.*\.mdx?["'])""")
+_COMPONENT_NAME = lazy(r"\b[A-Z]\w*+(?=.*\bfrom\b)", re.S)
+_COMPONENT = lazy(r"<([A-Z]\w*+)")
+
+
+def _is_script(state: State) -> bool:
+    return state.mdx or state.site == "docusaurus" or bool(state.imports)
+
+
+def _parse_import(found: re.Match[str], state: State) -> int | None:
+    if state.follows() or state.level:
+        return None
+    if not _is_script(state) and not (state.site is None and _imports_for_page(found[0][:1000], state)):
+        return None
+    state.imports.append(state.hide(found.end()))
+    return found.end()
+
+
+def _imports_for_page(statement: str, state: State) -> bool:
+    """Docusaurus reads `.md` as MDX. With no site named, an import counts if the page could have no other use for it."""
+    names = _COMPONENT_NAME.findall(statement)
+    return bool(_SITE_MODULE.search(statement)) or any(state.closes_later(_COMPONENT, name) for name in names)
+
+
+def _parse_export(found: re.Match[str], state: State) -> int | None:
+    """An export runs to the first blank line outside brackets."""
+    if state.follows() or state.level or not _is_script(state):
+        return None
+    src, end = state.src, found.start()
+    while (code := _CODE.match(src, end)) and src[end := code.end()] != "\n":
+        brackets = BRACKETS.match(src, end)
+        end = brackets.end() if brackets else end + 1
+    state.imports.append(state.hide(end + 1))
+    return end + 1
+
+
+def _parse_comment(found: re.Match[str], state: State) -> int | None:
+    closing = state.search(_COMMENT_END, found.end())
+    if not closing or (state.follows() and state.src[closing.end()] != "\n"):
+        return None
+    return state.add(HTML, state.find_line_end_at(closing.end())).end
+
+
+IMPORT = Rule("mdx_import", rf"(?:{_IMPORT})++", _parse_import)
+EXPORT = Rule("mdx_export", _EXPORT, _parse_export)
+COMMENT = Rule("mdx_comment", r"\{\s*+/\*", _parse_comment, r"\{ *+/\*")

@@ -1,0 +1,55 @@
+"""MyST: directives in fences, `(target)=` lines and `%` comments."""
+
+import re
+
+from mdkc_action.markdown.block import CODE, CONTAINER, HIDDEN
+from mdkc_action.markdown.code import PROSE_DIRECTIVE
+from mdkc_action.markdown.patterns import lazy
+from mdkc_action.markdown.rules.leaves import add_fenced
+from mdkc_action.markdown.rules.nesting import look_inside
+from mdkc_action.markdown.state import Rule, State
+
+_VERBATIM = "code|code-block|code-cell|sourcecode|literalinclude|include|eval-rst|math|raw|mermaid|graphviz|toctree"
+_TARGET = r"\((?P<name>[^\s()][^()\n]*+)\)=\n"
+_SIGNS = lazy(r"(?:```|:::)\{[a-z][-a-z]{3,}(?<!python)(?<!julia)(?<!bash)\}|^\([-\w]+\)=$", re.M)
+
+
+def _parse_fenced_directive(found: re.Match[str], state: State) -> int:
+    container = add_fenced(CONTAINER, found, state)
+    start = found.end() + 1
+    last_line = state.src.rfind("\n", 0, container.end - 1) + 1
+    closed = last_line >= start and state.src[last_line : container.end].lstrip().startswith(container.fence)
+    container.body, container.margin = (start, last_line if closed else container.end), state.column(found.start())
+    look_inside(container, state)
+    return container.end
+
+
+def _parse_colon_code(found: re.Match[str], state: State) -> int:
+    return add_fenced(CODE, found, state).end
+
+
+def _parse_target(found: re.Match[str], state: State) -> int:
+    target = state.hide(found.end())
+    target.anchor, target.title = found["name"], "target"
+    return target.end
+
+
+def _parse_attribute_id(found: re.Match[str], state: State) -> int | None:
+    """`{#id}` above a heading. Under a block, it is that block's (Hugo, kramdown)."""
+    return None if state.follows(~HIDDEN) else _parse_target(found, state)
+
+
+def _parse_comment(found: re.Match[str], state: State) -> int | None:
+    """Elsewhere a line may well start with `%`, so the site or the page must show that it is MyST."""
+    if state.site == "sphinx" or (state.site is None and not state.follows() and state.search(_SIGNS, 0)):
+        return state.hide(found.end()).end
+    return None
+
+
+FENCED_DIRECTIVE = Rule(
+    "myst_directive", rf"(?P<fence>`{{3,}}+|~{{3,}}+) ?{PROSE_DIRECTIVE}.*+", _parse_fenced_directive
+)
+COLON_CODE = Rule("myst_code", rf"(?P<fence>:{{3,}}+) ?\{{(?:{_VERBATIM})\}}.*+", _parse_colon_code)
+TARGET = Rule("myst_target", _TARGET, _parse_target, _TARGET)
+ATTRIBUTE_ID = Rule("myst_id", r"\{#(?P<name>[-\w.:]++)\}\n", _parse_attribute_id)
+COMMENT = Rule("myst_comment", r"(?:%.*+|\+\+\+(?: .*+)?)\n", _parse_comment)

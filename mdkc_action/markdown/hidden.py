@@ -1,0 +1,124 @@
+"""Finds what readers never see: comments, imports, scripts, styles, anchors, attributes and base64 payloads."""
+
+import re
+from bisect import bisect_right
+from operator import attrgetter
+
+from mdkc_action.markdown.block import DEFINITION, HEADING, HIDDEN, UNSEEN, VERBATIM, Block
+from mdkc_action.markdown.dialects.html import EMPTY_ANCHOR
+from mdkc_action.markdown.headings import ATTRIBUTES, MAX_TITLE
+from mdkc_action.markdown.patterns import CODE_SPAN, lazy
+from mdkc_action.markdown.state import State
+
+Span = tuple[int, int]
+
+# Each starts with one literal character, which lets the search skip ahead. Only blocks with a sign are read.
+_SIGNS = (
+    re.compile(r"<(?:!--|script|style|SCRIPT|STYLE|(?:a|span|div) (?:[^<>\n]{0,200} )?(?:name|id)=)"),
+    re.compile(r"\{(?:\s{0,20}/\*|%-? *(?:comment|raw|endraw|#)|\{/\*|[:#])"),
+    re.compile(r"\](?:: ?(?:\S++(?: [\"'(].{0,999})?)?\n)"),
+    re.compile(r";base64,"),
+)
+PAYLOAD = r"(?<=;base64,)[A-Za-z0-9+/=%]{16,}+(?:\n *+[A-Za-z0-9+/=%]{40,}+)*+"
+_START = lazy(
+    rf"{CODE_SPAN}|\\.|(?P<html><!--)|(?P<mdx>\{{\s*+/\*)|(?P<liquid>\{{%-? *+comment *+-?%\}})"
+    r"|(?P<script><(?i:script)(?=[\s>]))|(?P<style><(?i:style)(?=[\s>]))"
+    rf"|(?P<whole>{EMPTY_ANCHOR}|\{{%-? *+(?:raw|endraw|#[^%]*+) *+-?%\}}|\{{:(?: *+[.#][-\w]++)++ *+\}})"
+    rf"|;base64,(?P<payload>{PAYLOAD})"
+)
+_ENDS = {
+    "html": lazy("-->"),
+    "mdx": lazy(r"\*/\s*+\}"),
+    "liquid": lazy(r"\{%-? *+endcomment *+-?%\}"),
+    "script": lazy("</script>", re.I),
+    "style": lazy("</style>", re.I),
+}
+_HEADING_ATTRIBUTES = lazy(rf"{ATTRIBUTES}(?=(?: ++#++)?\n(?:[-= >]++\n)?\Z)")
+_BLANK_LINES = re.compile(r"\n*+")
+_start_of = attrgetter("start")
+
+
+def find_hidden(state: State, start: int) -> tuple[list[Span], list[Block]]:
+    """The sorted spans to leave out of the text, and the link definitions, which are among them.
+
+    A block with nothing else in it becomes HIDDEN.
+    """
+    src = state.src
+    marks = state.marks + [sign.start() for pattern in _SIGNS for sign in pattern.finditer(src, start)]
+    spans: list[Span] = []
+    definitions: list[Block] = []
+    read_to = 0
+    for mark in sorted(marks):
+        if mark < read_to or not (leaf := leaf_at(state, mark)):
+            continue
+        read_to = leaf.end
+        if leaf.kind & UNSEEN:
+            spans.append((leaf.start, leaf.end))
+            if leaf.kind == DEFINITION:
+                definitions.append(leaf)
+        elif not leaf.kind & VERBATIM and (inside := _spans_in(leaf, state)):
+            spans += inside
+            if inside == [(leaf.start, leaf.end)]:
+                leaf.kind = HIDDEN
+    return spans, definitions
+
+
+def leaf_at(state: State, offset: int) -> Block | None:
+    """The innermost block at an offset, which says whether the offset is in code."""
+    blocks = state.blocks
+    while index := bisect_right(blocks, offset, key=_start_of):
+        block = blocks[index - 1]
+        if offset >= block.end:
+            break
+        if not block.children and not block.body:
+            return block
+        blocks = state.unfold(block)
+    return None
+
+
+def _spans_in(leaf: Block, state: State) -> list[Span]:
+    src, position, end = state.src, leaf.start, leaf.end
+    attributes = leaf.kind == HEADING and _HEADING_ATTRIBUTES.search(src, max(position, end - MAX_TITLE), end)
+    spans: list[Span] = []
+    while found := _START.search(src, position, attributes.start() if attributes else end):
+        position, kind = found.end(), found.lastgroup
+        if kind in ("whole", "payload"):
+            _add(spans, found.start(kind), position, src)
+        elif kind and (closing := state.search(_ENDS[kind], position - 2 * (kind == "html"))) and closing.end() < end:
+            position = closing.end()
+            _add(spans, found.start(), position, src)
+    if attributes:
+        _add(spans, max(position, attributes.start()), attributes.end(), src)
+    return spans
+
+
+def _add(spans: list[Span], start: int, end: int, src: str) -> None:
+    """Take along the white space that the span would leave hanging, and its lines if it fills them."""
+    before = start
+    while before and src[before - 1] in " \t":
+        before -= 1
+    if spans and before <= spans[-1][1]:
+        start = spans.pop()[0]
+        before = start
+        while before and src[before - 1] in " \t":
+            before -= 1
+    starts_line = not before or src[before - 1] == "\n"
+    if src[end] == "\n":
+        start, end = before, end + starts_line
+    elif starts_line or before < start:
+        while src[end] == " ":
+            end += 1
+    spans.append((start, end))
+
+
+def tidy(spans: list[Span], src: str) -> list[Span]:
+    """Sorted and apart, and such that whole lines left out leave no run of blank lines behind."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            start, end = merged[-1][0], max(end, merged.pop()[1])
+        if src.startswith("\n\n", end - 1) and (start < 2 or src.startswith("\n\n", start - 2)):
+            blank = _BLANK_LINES.match(src, end)
+            end = blank.end() if blank else end
+        merged.append((start, end))
+    return merged

@@ -1,0 +1,1 @@
+"""Includes: `expansion.py` puts them in place, and one module per syntax finds them."""

@@ -1,0 +1,78 @@
+"""An include directive, whatever its syntax, and the ways of choosing part of a file."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mdkc_action.markdown.patterns import lazy
+
+_REGION_MARK = lazy(r"(?:#?(end)?region|ANCHOR(_END)?:|--8<-- \[(?:start|(end)):)[ \t]*+([-\w]*+)")
+
+
+class MissingPartError(Exception):
+    """The file is there, but not the part of it that the directive names."""
+
+
+class Directive(NamedTuple):
+    start: int
+    end: int
+    """Before the line break, if the directive ends its line."""
+    name: str
+    """The file, as the author wrote it."""
+    candidates: list[str]
+    """Repository paths to try in turn. They may be unnormalised, or lead outside."""
+    select: Callable[[list[str]], list[str]] = list
+    """From the file's lines to the lines to include."""
+    language: str | None = None
+    """Not None if the lines go into a new code fence."""
+    in_code: bool = False
+    """Whether the generator obeys it inside code too."""
+    apart: bool = False
+    """Whether it makes blocks of its own, rather than text that runs on."""
+
+
+class Place(NamedTuple):
+    """Where a directive stands."""
+
+    path: str
+    docs_dir: str | None
+
+    def beside(self, name: str) -> str:
+        return posixpath.join(posixpath.dirname(self.path), name)
+
+    def under_roots(self, name: str) -> list[str]:
+        """For a name relative to the site's root: the docs folder and those above, or else all the page's folders."""
+        known = self.docs_dir is not None
+        folders = ((self.docs_dir or "") if known else posixpath.dirname(self.path)).split("/")
+        roots = ["/".join(folders[:depth]) for depth in range(len(folders) + 1)]
+        return [posixpath.join(root, name.lstrip("/")) for root in (reversed(roots) if known else roots)]
+
+
+def line_range(lines: list[str], first: str | None, last: str | None) -> list[str]:
+    """From 1, inclusive; an empty bound is open."""
+    return lines[max(int(first or 1), 1) - 1 : int(last) if last else None]
+
+
+def region(lines: list[str], name: str, marker: str) -> list[str]:
+    """The lines between a region's two marks. `marker` is the word that the syntax's marks contain."""
+    start = None
+    for index, line in enumerate(lines):
+        if marker in line and (mark := _REGION_MARK.search(line)):
+            ends = any(mark.groups()[:3])
+            if start is None and not ends and mark[4] == name:
+                start = index + 1
+            elif start is not None and ends and mark[4] in (name, ""):
+                return lines[start:index]
+    if start is None:
+        raise MissingPartError(name)
+    return lines[start:]
+
+
+def without_marks(lines: list[str], marker: str) -> list[str]:
+    return [line for line in lines if not (marker in line and _REGION_MARK.search(line))]
+
+
+def fenced(lines: list[str], language: str) -> list[str]:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", "\n".join(lines)))])
+    return [fence + language, *lines, fence]

@@ -1,0 +1,1 @@
+"""CommonMark and GitHub's tables, in place of mistune's stock rules. `parser.py` lists them."""

@@ -1,0 +1,92 @@
+"""Blocks that hold no other blocks: headings, fenced code, thematic breaks and link definitions."""
+
+import re
+from functools import lru_cache
+
+from mistune import BlockParser
+
+from mdkc_action.markdown.block import CODE, DEFINITION, HEADING, RULE, Block
+from mdkc_action.markdown.state import Rule, State
+
+_ATX = r"(?P<hashes>#{1,6}+)(?:[ \t]++(?P<title>.*+))?\n"
+_FENCE = r"(?P<fence>`{3,}+(?=[^`\n]*+\n)|~{3,}+).*+"
+_BREAK = r"(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+)\n"
+
+
+def _parse_atx_heading(found: re.Match[str], state: State) -> int:
+    title = found["title"] or ""
+    if title.endswith("#") and (bare := title.rstrip("#"))[-1:] in " \t":
+        title = bare.rstrip()
+    heading = state.add(HEADING, found.end())
+    _name(heading, len(found["hashes"]), title, state)
+    return heading.end
+
+
+def _parse_setext_heading(found: re.Match[str], state: State) -> int | None:
+    if not state.follows():
+        return None
+    heading = state.blocks[-1]
+    title = state.src[heading.start : heading.end].strip()
+    heading.kind, heading.end = HEADING, found.end()
+    _name(heading, 1 if found[0][0] == "=" else 2, title, state)
+    return heading.end
+
+
+def _name(heading: Block, level: int, title: str, state: State) -> None:
+    heading.level, heading.title = level, title
+    if title.endswith("}"):
+        state.marks.append(heading.start)
+
+
+def _parse_fenced_code(found: re.Match[str], state: State) -> int:
+    return add_fenced(CODE, found, state).end
+
+
+def add_fenced(kind: int, opening: re.Match[str], state: State) -> Block:
+    """Add the block that runs from an opening line, matched up to its line break, to its closing fence."""
+    fence = opening["fence"]
+    loose = state.loose or (opening.start() > state.cursor and state.column(opening.start()) > 3)
+    closing = _closing_fence(fence, loose).search(state.src, opening.end())
+    block = state.add(kind, closing.end() if closing else _last_line_end(state.src))
+    block.fence = fence
+    return block
+
+
+@lru_cache(maxsize=64)
+def _closing_fence(fence: str, loose: bool) -> re.Pattern[str]:
+    indent = r"[ \t]*+" if loose else " {0,3}+"
+    return re.compile(rf"\n{indent}{fence[0]}{{{len(fence)},}}+\n")
+
+
+def _last_line_end(src: str) -> int:
+    return len(src.rstrip("\n")) + 1
+
+
+def _parse_thematic_break(found: re.Match[str], state: State) -> int:
+    return state.add(RULE, found.end()).end
+
+
+def _parse_ref_link(found: re.Match[str], state: State) -> int | None:
+    if state.follows():
+        return None
+    # The stock rule is right, but looks for the end of a title as far as the next blank line: give it a window.
+    window = state.parser.state_cls()
+    window.process(found[0] + found["rest"])
+    label = _LABEL.match(window.src)
+    length = label and BlockParser.parse_ref_link(state.parser, label, window)
+    if not length:
+        return None
+    state.marks.append(state.cursor)
+    definition = state.add(DEFINITION, found.start() + length)
+    definition.title = found["reflink_1"]
+    return definition.end
+
+
+_REF_LABEL = r"\[(?!\^)(?P<reflink_1>(?:[^\\\[\]\n]|\\.|\n(?!\n)){1,999}+)\]:"
+_LABEL = re.compile(_REF_LABEL)
+
+ATX_HEADING = Rule("atx_heading", _ATX, _parse_atx_heading, _ATX)
+SETEXT_HEADING = Rule("setex_heading", r"(?:=++|-++)\n", _parse_setext_heading)
+FENCED_CODE = Rule("fenced_code", _FENCE, _parse_fenced_code, _FENCE)
+THEMATIC_BREAK = Rule("thematic_break", _BREAK, _parse_thematic_break, _BREAK)
+REF_LINK = Rule("ref_link", _REF_LABEL + r"(?=(?P<rest>.*+\n(?:.++\n){0,5}+))", _parse_ref_link)

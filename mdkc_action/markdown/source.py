@@ -1,0 +1,20 @@
+"""One form for text, however it was saved."""
+
+import re
+
+
+def normalise(text: str) -> str:
+    """Without a BOM or trailing white space, and with `\\n` after every line. Line numbers do not change."""
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        text = text.replace("\0", "\ufffd")
+    if not text.endswith("\n"):
+        text += "\n"
+    if _TRAILING_SPACE.search(text):
+        text = "\n".join([line.rstrip(" \t") for line in text.split("\n")])
+    return text
+
+
+_TRAILING_SPACE = re.compile(r"\n(?<=[ \t]\n)")

@@ -1,0 +1,186 @@
+"""What the rules share while one text is parsed: the blocks so far, and the containers still open."""
+
+import re
+from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+from mistune import BlockState
+
+from mdkc_action.errors import DocumentError
+from mdkc_action.markdown.block import BLOCKQUOTE, CLOSER, CONTAINER, HIDDEN, ITEM, OPENER, PARAGRAPH, Block
+from mdkc_action.markdown.patterns import lazy
+from mdkc_action.settings import Site
+
+if TYPE_CHECKING:
+    from mdkc_action.markdown.parser import Parser
+
+MAX_DEPTH = 100
+
+_QUOTE_MARK = lazy(r"^ *> ?", re.M)
+
+
+class Rule(NamedTuple):
+    name: str
+    pattern: str
+    """Matched at a line's first character after its indentation."""
+    parse: Callable[[re.Match[str], "State"], int | None]
+    """Adds blocks and gives the offset after them, or None to leave the line to the next rule."""
+    interrupts: str | None = None
+    """The lines of this rule that end a list, quote or table with no blank line between."""
+
+
+class Reach(Enum):
+    """How far into lists, quotes and indented containers a parse goes."""
+
+    EXTENTS = 0
+    AS_NEEDED = 1
+    EVERYTHING = 2
+
+
+class _Open(NamedTuple):
+    name: str
+    position: int
+    role: str
+    loose: bool
+
+
+class State(BlockState):
+    def __init__(self, parser: "Parser", src: str, site: Site | None, mdx: bool) -> None:
+        super().__init__()
+        self.process(src)
+        self.parser = parser
+        self.site = site
+        self.mdx = mdx
+        self.loose = mdx
+        """Indentation means nothing here: there is no indented code."""
+        self.reach = Reach.AS_NEEDED
+        self.level = 0
+        self.blocks: list[Block] = []
+        self.marks: list[int] = []
+        """Offsets of blocks that hold something readers never see."""
+        self.imports: list[Block] = []
+        self.opened: list[_Open] = []
+        self._open_counts: dict[str, int] = {}
+        self._searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]] = {}
+        self._last_seen: dict[re.Pattern[str], dict[str, int]] = {}
+
+    def add(self, kind: int, end: int) -> Block:
+        block = Block(kind, self.cursor, end)
+        self.blocks.append(block)
+        return block
+
+    def hide(self, end: int) -> Block:
+        self.marks.append(self.cursor)
+        return self.add(HIDDEN, end)
+
+    def follows(self, kinds: int = PARAGRAPH) -> bool:
+        """Whether the line above ends a block of one of these kinds."""
+        blocks = self.blocks
+        return bool(blocks and blocks[-1].end == self.cursor and blocks[-1].kind & kinds)
+
+    def column(self, offset: int) -> int:
+        """The column of an offset in the current line."""
+        return len(self.src[self.cursor : offset].expandtabs(4))
+
+    def search(self, pattern: re.Pattern[str], start: int) -> re.Match[str] | None:
+        """`pattern.search`, remembered, so that many openers with one far closer or none cost one scan."""
+        since, found = self._searches.get(pattern, (self.cursor_max + 1, None))
+        if start < since or (found and found.start() < start):
+            found = pattern.search(self.src, start)
+            self._searches[pattern] = start, found
+        return found
+
+    def closes_later(self, closers: re.Pattern[str], name: str) -> bool:
+        """Whether a match of `closers` with this name as its group lies ahead."""
+        if closers not in self._last_seen:
+            self._last_seen[closers] = {found[1]: found.start() for found in closers.finditer(self.src)}
+        return self._last_seen[closers].get(name, -1) > self.cursor
+
+    def open(self, name: str, role: str, loose: bool = False) -> None:
+        """Start a container at the opener just added. If it is never closed, its blocks stay as they are."""
+        position = len(self.blocks) - (self.blocks[-1].kind == OPENER)
+        self.opened.append(_Open(name, position, role, self.loose))
+        self._open_counts[name] = self._open_counts.get(name, 0) + 1
+        self.loose |= loose
+
+    def is_open(self, name: str) -> bool:
+        return bool(self._open_counts.get(name))
+
+    def close(self, name: str) -> None:
+        """Gather the blocks since the nearest opener of this name, which must be open, into a container."""
+        while True:
+            opened = self.opened.pop()
+            self._open_counts[opened.name] -= 1
+            if opened.name == name:
+                break
+        self.loose = opened.loose
+        children = self.blocks[opened.position :]
+        if not children:
+            return
+        container = Block(CONTAINER, children[0].start, children[-1].end)
+        inner = depth = 0
+        for child in children:
+            inner |= child.kind | child.inner
+            if child.depth > depth:
+                depth = child.depth
+        container.children, container.role, container.inner, container.depth = children, opened.role, inner, depth + 1
+        _check_depth(self.level + container.depth)
+        self.blocks[opened.position :] = [container]
+
+    def nested(self, text: str, reach: Reach) -> "State":
+        """Parse the content of an item, quote or container."""
+        state = State(self.parser, text, self.site, self.mdx)
+        state.reach, state.level = reach, self.level + 1
+        _check_depth(state.level)
+        self.parser.parse(state)
+        return state
+
+    def content(self, block: Block, start: int, end: int) -> str:
+        """Some lines of a block's body, without the marks and indentation that put them there."""
+        text = self.src[start:end].expandtabs(4)
+        if block.kind == BLOCKQUOTE:
+            return _QUOTE_MARK.sub("", text)
+        first = ""
+        if block.kind == ITEM and start == block.start:
+            first, _, text = text.partition("\n")
+            first = first[block.margin :] + "\n"
+        return first + _margin(block.margin).sub("", text)
+
+    def unfold(self, block: Block) -> list[Block]:
+        """A block's children, with offsets into this text: each covers its lines whole, marks included."""
+        if block.children is None and block.body:
+            start, end = block.body
+            text = self.content(block, start, end)
+            children = self.nested(text, Reach.EVERYTHING).blocks
+            _move(children, dict(zip(_line_starts(text, 0), _line_starts(self.src[start:end], start), strict=True)))
+            if start > block.start:
+                children.insert(0, Block(OPENER, block.start, start))
+            if end < block.end:
+                children.append(Block(CLOSER, end, block.end))
+            block.children = children
+        return block.children or []
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise DocumentError(f"nested more than {MAX_DEPTH} levels deep. Flatten its lists, quotes or containers")
+
+
+@lru_cache(maxsize=64)
+def _margin(columns: int) -> re.Pattern[str]:
+    return re.compile(rf"^ {{0,{columns}}}", re.M)
+
+
+def _line_starts(text: str, offset: int) -> list[int]:
+    return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=offset))
+
+
+def _move(blocks: list[Block], offsets: dict[int, int]) -> None:
+    for block in blocks:
+        block.start, block.end = offsets[block.start], offsets[block.end]
+        if block.children:
+            _move(block.children, offsets)
+        block.body = None

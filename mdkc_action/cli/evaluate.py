@@ -7,8 +7,17 @@ import orjson
 import typer
 
 from mdkc_action.cli.output import progress_bar, say, say_json, warn
-from mdkc_action.cli.place import Directory, Index, workspace_for
-from mdkc_action.cli.search import EmbeddingModel, EmbeddingUrl, Expand, Fusion, Mode, Rerank, RerankModel
+from mdkc_action.cli.place import Directory, Index
+from mdkc_action.cli.search import (
+    EmbeddingModel,
+    EmbeddingUrl,
+    Expand,
+    Fusion,
+    Mode,
+    Rerank,
+    RerankModel,
+    workspace_with_models,
+)
 from mdkc_action.errors import Exit, MdkcError
 
 if TYPE_CHECKING:
@@ -64,14 +73,7 @@ def eval_command(
     arms, method, questions = parse_arms(arm or ()), Method(mode, fusion, rerank, expand), read_questions(file)
     if rankings:
         _check_rankings_file(rankings)
-    workspace = workspace_for(
-        context,
-        directory,
-        index,
-        embedding_model=embedding_model,
-        embedding_base_url=embedding_base_url,
-        rerank_model=rerank_model,
-    )
+    workspace = workspace_with_models(context, directory, index, embedding_model, embedding_base_url, rerank_model)
     if pay and not (workspace.settings.model and set(arms) & set(PAID)):
         raise MdkcError("--pay goes with a model (mdkc-index --model NAME eval ...), and --arm enriched or merged.")
 

@@ -2,8 +2,16 @@
 
 import typer
 
-from mdkc_action.cli.place import Directory, Index, workspace_for
-from mdkc_action.cli.search import EmbeddingModel, EmbeddingUrl, Fusion, Mode, Rerank, RerankModel
+from mdkc_action.cli.place import Directory, Index
+from mdkc_action.cli.search import (
+    EmbeddingModel,
+    EmbeddingUrl,
+    Fusion,
+    Mode,
+    Rerank,
+    RerankModel,
+    workspace_with_models,
+)
 
 
 def mcp_command(
@@ -25,13 +33,6 @@ def mcp_command(
     from mdkc_action.search.options import Method
     from mdkc_action.search.searcher import Searcher
 
-    workspace = workspace_for(
-        context,
-        directory,
-        index,
-        embedding_model=embedding_model,
-        embedding_base_url=embedding_base_url,
-        rerank_model=rerank_model,
-    )
+    workspace = workspace_with_models(context, directory, index, embedding_model, embedding_base_url, rerank_model)
     with Searcher(workspace, Method(mode, fusion, rerank)) as searcher:
         make_server(searcher).run("stdio")

@@ -2,6 +2,7 @@
 
 import sys
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -12,6 +13,7 @@ from mdkc_action.errors import MdkcError
 
 if TYPE_CHECKING:
     from mdkc_action.search.hit import Hit
+    from mdkc_action.workspace import Workspace
 
 Mode = Annotated[Literal["lexical", "hybrid"], typer.Option(help="hybrid adds embeddings (extra: semantic).")]
 Fusion = Annotated[Literal["scores", "ranks"], typer.Option(help="How hybrid mixes its two rankings.")]
@@ -45,14 +47,7 @@ def search_command(
     if not (text := " ".join(query).strip()):
         raise MdkcError("The query is empty. Give some words to search for.")
     method = Method(mode, fusion, rerank, expand)
-    workspace = workspace_for(
-        context,
-        directory,
-        index,
-        embedding_model=embedding_model,
-        embedding_base_url=embedding_base_url,
-        rerank_model=rerank_model,
-    )
+    workspace = workspace_with_models(context, directory, index, embedding_model, embedding_base_url, rerank_model)
     with progress_bar() as progress, Searcher(workspace, method, progress) as searcher:
         hits = searcher.search(text, k, path or ())
     if as_json:
@@ -61,6 +56,19 @@ def search_command(
         _print(hits)
     else:
         warn("No chunk has any of these words.")
+
+
+def workspace_with_models(
+    context: typer.Context,
+    directory: Path | None,
+    index: str | None,
+    model: str | None,
+    url: str | None,
+    reranker: str | None,
+) -> "Workspace":
+    return workspace_for(
+        context, directory, index, embedding_model=model, embedding_base_url=url, rerank_model=reranker
+    )
 
 
 def _print(hits: list["Hit"]) -> None:

@@ -46,7 +46,7 @@ class Evaluation(NamedTuple):
             if all(pages) and not can_be_found(question, [record for page in pages for record in page]):
                 stale.append(question.id)
         if stale:
-            yield f"Gold text is not in its document for {count(len(stale), 'question')}, such as {stale[0]}. Update it."
+            yield f"Gold text is not in its document for {count(len(stale), 'question')}, such as {stale[0]}."
 
     def of_index(self) -> Trial:
         return self.searcher.read(lambda catalog: self._run("index", catalog))

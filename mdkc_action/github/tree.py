@@ -1,5 +1,6 @@
 """Work on a commit beside the caller's checkout, whose files, staging area and HEAD stay as they are."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,7 +40,7 @@ def restore_index(workspace: Workspace, commit: str, root: Path) -> dict[str, st
     for place in _places(workspace):
         files |= repository.files_at(commit, place.relative_to(workspace.root).as_posix())
     for path, blob in files.items():
-        if not (root / path).resolve().is_relative_to(root.resolve()):
+        if not os.path.normpath(root / path).startswith(f"{root}{os.sep}"):
             raise MdkcError(f"{commit}: {path} leads out of the repository. Remove it from that branch.")
         repository.copy_blob(blob, root / path)
     return files

@@ -284,3 +284,16 @@ def test_a_conflicted_index_is_repaired(hub):
     hub.push()
     assert [change["op"] for change in hub.run(mode="commit").feed()] == ["upsert", "upsert"]
     assert_fresh(hub)
+
+
+@pytest.mark.parametrize("branch", ["", "docs-index"])
+def test_a_single_ignored_file_is_committed_until_the_last_document_goes(hub, branch):
+    hub.author.write("mdkc.toml", 'index = "search/all.jsonl"\n')
+    hub.author.write(".gitignore", "search/\n")
+    for removed, lines in ((None, 3), ("docs/a.md", 1), ("docs/b.md", 0)):
+        hub.pull()
+        if removed:
+            hub.author.git("rm", "-q", removed)
+        hub.push()
+        assert hub.run(mode="commit", branch=branch).outputs["changed"] == "true"
+        assert hub.remote.git("show", f"{branch or 'main'}:search/all.jsonl").count("\n") == lines

@@ -73,7 +73,7 @@ class Settings:
     embedding_query_prefix: str = ""
     embedding_document_prefix: str = ""
     rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    rerank_depth: int = _at_least(2, 16)
+    rerank_depth: int = _at_least(2, 12)
 
     # Not a setting: the names whose values came from a settings file, which anyone with a pull request can edit.
     from_file: tuple[str, ...] = ()

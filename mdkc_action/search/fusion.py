@@ -1,4 +1,7 @@
-"""Make one ranking out of several whose scores are on different scales."""
+"""Make one ranking out of several whose scores are on different scales.
+
+The shares were chosen on half of Qasper's papers; `python -m benchmarks.retrieval` scores the other half too.
+"""
 
 from collections.abc import Collection, Iterable
 from math import fsum, sqrt
@@ -6,15 +9,13 @@ from math import fsum, sqrt
 Scores = dict[int, float]
 
 POOL = 100  # candidates taken from each side
-_LEXICAL_SHARE, _TEXT_SHARE, _HEADING_SHARE = 0.3, 0.5, 0.2
-_RERANKER_SHARE = 0.5
 _RANK_OFFSET = 60  # the customary k of reciprocal rank fusion
 
 
 def fuse_scores(lexical: Scores, texts: Scores, headings: Scores) -> Scores:
     """Scores are normalised among the candidates, the rows of `texts`, where a corpus's size cannot skew them."""
     words = {row: lexical.get(row, 0.0) for row in texts}
-    return _mix(texts, [(_LEXICAL_SHARE, words), (_TEXT_SHARE, texts), (_HEADING_SHARE, headings)])
+    return _mix(texts, [(0.3, words), (0.5, texts), (0.2, headings)])
 
 
 def fuse_ranks(rankings: Iterable[list[int]]) -> Scores:
@@ -25,10 +26,10 @@ def fuse_ranks(rankings: Iterable[list[int]]) -> Scores:
     return fused
 
 
-def fuse_reranked(first: Scores, reranked: Scores) -> Scores:
-    """The reranker rearranges the head of the ranking, which stays above the rest."""
+def fuse_reranked(first: Scores, reranked: Scores, headings: Scores) -> Scores:
+    """The reranker rearranges the head of the ranking, which stays above the rest. It too underrates headings."""
     head = {row: first[row] for row in reranked}
-    mixed = _mix(head, [(1 - _RERANKER_SHARE, head), (_RERANKER_SHARE, reranked)])
+    mixed = _mix(head, [(0.55, reranked), (0.3, head), (0.15, {row: headings[row] for row in head if row in headings})])
     lift = min(head.values()) - min(mixed.values())
     return first | {row: score + lift for row, score in mixed.items()}
 

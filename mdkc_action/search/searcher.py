@@ -24,6 +24,7 @@ from mdkc_action.search.words import parse_query
 from mdkc_action.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdkc_action.search.dense import Dense
     from mdkc_action.search.rerank import Reranker
 
 Result = TypeVar("Result")
@@ -78,10 +79,17 @@ class Searcher:
         if not query:
             return []
         ranking = catalog.best_first(lexical_scores(catalog, parse_query(query), scope, max(k, _LEXICAL_DEPTH)))
+        headings: Scores = {}
         if self._method.mode == "hybrid":
-            ranking = catalog.best_first(self._fuse(catalog, query, ranking, max(k, POOL), scope))
+            depth = max(k, POOL)
+            best = list(ranking)[:depth]
+            texts, headings = self._dense(catalog, query).scores(scope, depth, also=set(best))
+            if self._method.fusion == "ranks":
+                ranking = catalog.best_first(fuse_ranks([best, list(catalog.best_first(texts))[:depth]]))
+            else:
+                ranking = catalog.best_first(fuse_scores(ranking, texts, headings))
         if self._method.rerank:
-            ranking = self._rerank(catalog, query, ranking)
+            ranking = self._rerank(catalog, query, ranking, headings)
         hits = [Hit(record, ranking[row]) for row, record in _records(catalog, ranking, k).items()]
         return expand(hits, catalog, self._method.expand) if self._method.expand else hits
 
@@ -103,22 +111,18 @@ class Searcher:
             )
         return reader(self.catalog)
 
-    def _fuse(self, catalog: Catalog, query: str, lexical: Scores, depth: int, scope: Scope) -> Scores:
+    def _dense(self, catalog: Catalog, query: str) -> "Dense":
         require("semantic", "--mode hybrid", "numpy")
         from mdkc_action.search.dense import Dense
 
-        dense = Dense(catalog, self._embeddings, query, self._progress)
-        texts, headings = dense.scores(scope, depth, also=set(list(lexical)[:depth]))
-        if self._method.fusion == "ranks":
-            return fuse_ranks([list(lexical)[:depth], list(catalog.best_first(texts))[:depth]])
-        return fuse_scores(lexical, texts, headings)
+        return Dense(catalog, self._embeddings, query, self._progress)
 
-    def _rerank(self, catalog: Catalog, query: str, ranking: Scores) -> Scores:
+    def _rerank(self, catalog: Catalog, query: str, ranking: Scores, headings: Scores) -> Scores:
         head = _records(catalog, ranking, self._workspace.settings.rerank_depth)
         if not head:
             return ranking
         scores = self._reranker(query, [record["embed_text"] for record in head.values()])
-        fused = fuse_reranked(ranking, dict(zip(head, scores, strict=True)))
+        fused = fuse_reranked(ranking, dict(zip(head, scores, strict=True)), headings)
         return dict(sorted(fused.items(), key=lambda item: (item[0] not in head, -item[1])))
 
     @cached_property

@@ -93,5 +93,5 @@ def test_fusing_by_scores_keeps_how_far_ahead_a_chunk_is():
 
 
 def test_reranked_chunks_stay_above_the_rest():
-    fused = fuse_reranked({1: 5.0, 2: 4.9, 3: 4.0, 4: 3.9}, {1: -9.0, 2: 8.0, 3: -9.0})
+    fused = fuse_reranked({1: 5.0, 2: 4.9, 3: 4.0, 4: 3.9}, {1: -9.0, 2: 8.0, 3: -9.0}, {})
     assert sorted(fused, key=fused.get, reverse=True) == [2, 1, 3, 4]

@@ -1,5 +1,7 @@
 """Packs one section's units into runs of at most `max_chars`."""
 
+import re
+
 from mdkc_action.markdown.block import CLOSER, HEADING, OPENER, PARAGRAPH, RULE, TABLE, VERBATIM, Block
 from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.patterns import LIST_MARKER, UNSPACED, lazy
@@ -10,6 +12,7 @@ LEADING = HEADING | OPENER
 TRAILING = CLOSER | RULE
 
 _FENCED = r"(?P<fence>```++|~~~++)(?:[^`~]++|(?!(?P=fence))[`~])*+(?:(?P=fence)|\Z)"
+_has_margins = re.compile(r"\n[ \t>]").search
 _WRAP_MARGIN = lazy(rf"\n(?:[ \t>]*+{_FENCED}|(?<![\n>]\n)(?P<margin>[ \t>]++)(?!{LIST_MARKER} |[<|\n]))")
 _WRAP_IN_UNSPACED = lazy(rf"\n(?<=[{UNSPACED}]\n)[ \t>]*+[{UNSPACED}]")
 
@@ -52,15 +55,16 @@ class Packer:
         """The length of a run's text, were its paragraphs not wrapped: wrapping them must move no boundary."""
         text = self._document.visible(run[0].start, run[-1].end)
         size = len(run[0].head) + len(text) - text.endswith("\n") + len(run[-1].tail)
-        if "\n " in text or "\n>" in text or "\n\t" in text or not text.isascii():
+        if _has_margins(text) or not text.isascii():
             for unit in run:
                 if not unit.kind & (VERBATIM | TABLE) and self._text.find("\n", unit.start, unit.end - 1) > 0:
                     size -= _wrapping(self._document.visible(unit.start, unit.end))
         return size
 
     def is_short(self, run: list[Block]) -> bool:
-        length = run[-1].end - run[0].start
-        if length > 3 * self.least and len(self._document.visible(run[0].start, run[-1].end)) > 3 * self.least:
+        text = self._document.visible(run[0].start, run[-1].end)
+        # Wrapping cannot account for most of a text, nor for any of one that has no margins.
+        if len(text) > 3 * self.least or (len(text) > self.least + text.count("\n") and not _has_margins(text)):
             return False
         return self.size(run) < self.least
 

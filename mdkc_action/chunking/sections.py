@@ -47,8 +47,9 @@ def _has_content(units: list[Block]) -> bool:
 
 def _sections(units: list[Block], title: str, most: int) -> Iterator[Passage]:
     """Headings with nothing under them, and openers just above a heading, go with the section that follows."""
-    root = (title,) if title else ()
+    root: tuple[str, ...] = (title,) if title else ()
     trail: list[tuple[int, tuple[str, ...]]] = [(0, root)]
+    spellings = title.casefold(), title.replace("`", "").casefold()
     path, anchor, start = root, None, 0
     for index in [index for index, unit in enumerate(units) if unit.kind == HEADING]:
         heading, end = units[index], index
@@ -60,7 +61,7 @@ def _sections(units: list[Block], title: str, most: int) -> Iterator[Passage]:
         while trail[-1][0] >= heading.level:
             trail.pop()
         path, anchor = trail[-1][1], heading.anchor
-        repeats_title = heading.level == 1 and heading.title.casefold() == title.replace("`", "").casefold()
+        repeats_title = path == root and heading.title.casefold() in spellings
         if heading.title and not repeats_title:
             path = (*path, heading.title)
         trail.append((heading.level, path))

@@ -30,17 +30,21 @@ def split_document(path: str, text: str, settings: Settings, read_include: Calla
     url = page_url(path, front, settings)
     found = passages(units, front.name("title")[:MAX_TITLE], Packer(document, settings))
     return Page(
-        chunks=[chunk for passage in found if (chunk := _chunk(passage, document, url)).text],
+        chunks=[chunk for passage in found if (chunk := _chunk(passage, document, url))],
         metadata={key: front.values[key] for key in settings.metadata_keys if key in front.values},
         includes=document.includes,
         warnings=[front.warning, *document.warnings] if front.warning else document.warnings,
     )
 
 
-def _chunk(passage: Passage, document: Document, url: str | None) -> Chunk:
+def _chunk(passage: Passage, document: Document, url: str | None) -> Chunk | None:
     units, path, anchor = passage
     first, last = units[0], units[-1]
-    text = first.head + document.visible(first.start, last.end).strip("\n").rstrip(" \t") + last.tail
+    start, end = document.trim(first.start, last.end)
+    text = document.visible(start, end)
+    if not text or text.isspace():
+        return None
+    text = first.head + text + last.tail
     if text.startswith(("    ", "\t")) and (first.kind != CODE or first.fence or first.head):
         text = _without_margin(text)
     if document.definitions:
@@ -48,10 +52,7 @@ def _chunk(passage: Passage, document: Document, url: str | None) -> Chunk:
     kinds = 0
     for unit in units:
         kinds |= unit.kind | unit.inner
-    end = last.end
-    while end - 2 > last.start and document.text[end - 2] == "\n":  # a piece of code may end in blank lines
-        end -= 1
-    start_line, end_line = document.lines(first.start, end)
+    start_line, end_line = document.lines(start, end)
     return Chunk(text, path, anchor, url and deep_link(url, anchor), start_line, end_line, content_types(kinds))
 
 

@@ -23,6 +23,7 @@ _RUN_OF_LINKS = lazy(rf"(?:{_LINK}[\s|·•,]*+)++")
 _PLACEHOLDER = lazy(
     r" *+(?:\[TOC\]|\[\[_?toc_?\]\]|<TOCInline\b[^<>]*+>|\{\{[<%] *+toc *+[>%]\}\}|[-*1.]++ .*+\n *+\{:toc\})\n", re.I
 )
+_MAY_BE = LIST | PARAGRAPH | HTML
 _INTRODUCTION = 40
 
 
@@ -37,7 +38,7 @@ def hide_contents(blocks: list[Block], src: str) -> list[tuple[int, int]]:
             if not all(_is_frame(child, src) for child in block.children):
                 spans += inside
                 continue
-        elif not (block.kind & (LIST | PARAGRAPH | HTML) and _is_contents(blocks, index, src)):
+        elif not (block.kind & _MAY_BE and src[block.end - 2] in ")]>}*_" and _is_contents(blocks, index, src)):
             continue
         block.kind = HIDDEN
         spans.append((block.start, block.end))
@@ -53,8 +54,6 @@ def _is_frame(block: Block, src: str) -> bool:
 
 def _is_contents(blocks: list[Block], index: int, src: str) -> bool:
     block = blocks[index]
-    if src[block.end - 2] not in ")]>}*_":
-        return False
     text = src[block.start : block.end]
     if len(text) < 200 and _PLACEHOLDER.fullmatch(text):
         return True

@@ -41,6 +41,29 @@ class Document:
             index += 1
         return "".join(pieces) + text[start:end]
 
+    def trim(self, start: int, end: int) -> tuple[int, int]:
+        """The same stretch, from its first visible line to its last visible character."""
+        text, gaps = self.text, self._gaps
+        index = bisect_right(self._gap_ends, start)
+        while start < end:
+            if index < len(gaps) and gaps[index][0] <= start:
+                start, index = gaps[index][1], index + 1
+            elif text[start] == "\n":
+                start += 1
+            else:
+                break
+        index = bisect_right(self._gap_ends, end - 1, index)
+        while start < end:
+            if 0 <= index < len(gaps) and gaps[index][0] < end:
+                end = gaps[index][0]
+            elif index > 0 and gaps[index - 1][1] >= end:
+                index -= 1
+            elif text[end - 1] in "\n \t":
+                end -= 1
+            else:
+                break
+        return start, end
+
     def lines(self, start: int, end: int) -> tuple[int, int]:
         """First and last source line, from 1. Included text is on its directive's lines. Ask in reading order."""
         first = self._line + self.text.count("\n", self._counted_to, start)

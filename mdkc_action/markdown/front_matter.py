@@ -30,7 +30,7 @@ _WORDS = r"""\[(?:(?:\w[-\w ./]*+|'[-\w ./]*+'|"[-\w ./]*+")(?:, ?|(?=\])))*+\]"
 _VALUE = rf"(?:{_PLAIN}|{_QUOTED}|{_WORDS})"
 _KEY = r"[A-Za-z][-\w]{0,99}+"
 _SIMPLE_ENTRY = re.compile(rf"\n({_KEY}):(?: ++({_VALUE})|(?:\n  {_KEY}: {_VALUE})++|(?:\n  - {_VALUE})*+)(?=\n|\Z)")
-_NOT_A_STRING = re.compile(r"[0-9\[]|(?:true|false|yes|no|on|off|null)\Z|\Z", re.I)
+_NOT_A_STRING = re.compile(r"\[|[0-9][-+.:\w ]*+\Z|(?:true|false|yes|no|on|off|null)\Z|\Z", re.I)
 
 
 class FrontMatter(NamedTuple):
@@ -101,7 +101,7 @@ def _is_wanted(key: str, keys: Collection[str]) -> bool:
 def _read_simple(source: str, keys: Collection[str]) -> dict[str, Any] | None:
     """What YAML would give, or None where only YAML can say."""
     found = _SIMPLE_ENTRY.split(source)
-    if "".join(found[::3]).strip("\n") or not source.replace("\n", "").isprintable():
+    if "".join(found[::3]).strip("\n") or not source.replace("\n", "").replace("\xa0", "").isprintable():
         return None
     values = {}
     for key, value in zip(found[1::3], found[2::3], strict=True):

@@ -18,6 +18,7 @@ _SIGNS = (
     re.compile(r"\{(?:\s{0,20}/\*|%-? *(?:comment|raw|endraw|#)|\{/\*|[:#])"),
     re.compile(r"\](?:: ?(?:\S++(?: [\"'(].{0,999})?)?\n)"),
     re.compile(r";base64,"),
+    re.compile(r"\)=\n"),
 )
 PAYLOAD = r"(?<=;base64,)[A-Za-z0-9+/=%]{16,}+(?:\n *+[A-Za-z0-9+/=%]{40,}+)*+"
 _START = lazy(
@@ -94,21 +95,27 @@ def _spans_in(leaf: Block, state: State) -> list[Span]:
 
 def _add(spans: list[Span], start: int, end: int, src: str) -> None:
     """Take along the white space that the span would leave hanging, and its lines if it fills them."""
-    before = start
-    while before and src[before - 1] in " \t":
-        before -= 1
-    if spans and before <= spans[-1][1]:
+    before = _back_over(" \t", src, start)
+    if spans and before <= spans[-1][1] and src[spans[-1][1] - 1] != "\n":
         start = spans.pop()[0]
-        before = start
-        while before and src[before - 1] in " \t":
-            before -= 1
-    starts_line = not before or src[before - 1] == "\n"
+        before = _back_over(" \t", src, start)
+    line_start = _back_over(" \t>", src, before)
+    starts_line = not line_start or src[line_start - 1] == "\n"
     if src[end] == "\n":
-        start, end = before, end + starts_line
+        start, end = (line_start, end + 1) if starts_line else (before, end)
     elif starts_line or before < start:
         while src[end] == " ":
             end += 1
+    if spans and start <= spans[-1][1]:
+        start = spans.pop()[0]
     spans.append((start, end))
+
+
+def _back_over(characters: str, src: str, offset: int) -> int:
+    limit = max(offset - 200, 0)
+    while offset > limit and src[offset - 1] in characters:
+        offset -= 1
+    return offset
 
 
 def tidy(spans: list[Span], src: str) -> list[Span]:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, cast
 from mistune import BlockParser, BlockState
 
 from mdkc_action.markdown.block import CLOSER, CODE, HTML, OPENER, PARAGRAPH, Block
+from mdkc_action.markdown.patterns import lazy
 from mdkc_action.markdown.state import Rule, State
 from mdkc_action.settings import Site
 
@@ -27,7 +28,13 @@ _RULES = {
     "=": ("rules.leaves.SETEXT_HEADING", "dialects.mkdocs.INDENTED"),
     "|": ("rules.table.ROWS",),
     "[": ("rules.nesting.FOOTNOTE", "rules.leaves.REF_LINK"),
-    "<": ("dialects.html.RAW", "dialects.html.ANCHOR", "dialects.html.HEADING_TAG", "dialects.html.TAGS"),
+    "<": (
+        "dialects.html.COMPONENT_TAG",
+        "dialects.html.ANCHOR",
+        "dialects.html.RAW",
+        "dialects.html.HEADING_TAG",
+        "dialects.html.TAGS",
+    ),
     ":": ("dialects.myst.COLON_CODE", "dialects.directives.FENCE", "rules.table.ROWS"),
     "/": ("dialects.directives.FENCE",),
     "!": ("dialects.mkdocs.INDENTED",),
@@ -47,16 +54,16 @@ _NEXT = re.compile(rf"\n*+([ \t]*+)((?!import |export )[^{_MARKS}]{_MORE_TEXT})?
 _TEXT = re.compile(_MORE_TEXT)
 _INDENTED_CODE = re.compile(r"(?:\n*+(?: {4}| {0,3}\t).*+\n)++")
 
-_Matcher = Callable[[str, int], re.Match[str] | None]
+_Compiled = tuple[Callable[[str, int], re.Match[str] | None], Callable[[re.Match[str], State], int | None]]
 
 
 class Parser(BlockParser):
     SPECIFICATION: ClassVar[dict[str, str]] = {}
-    DEFAULT_RULES: Any = ()
+    DEFAULT_RULES: ClassVar[Any] = ()
 
     def __init__(self) -> None:
         super().__init__()
-        self._by_first: dict[str, list[tuple[_Matcher, Callable[[re.Match[str], State], int | None]]]] = {}
+        self._by_first: dict[str, list[_Compiled]] = {}
 
     def parse(self, state: BlockState, rules: list[str] | None = None) -> None:
         """Fill `state.blocks`. The text must be as `source.normalise` leaves it."""
@@ -95,13 +102,13 @@ class Parser(BlockParser):
 
     def interrupts(self, src: str, first: int) -> bool:
         """Whether the line whose first character is at `first` starts a block even straight after text."""
-        return any(pattern.match(src, first) for pattern in _interrupters(src[first]))
+        return src[first] in _RULES and any(pattern.match(src, first) for pattern in _interrupters(src[first]))
 
-    def _load(self, first: str) -> list[tuple[_Matcher, Callable[[re.Match[str], State], int | None]]]:
+    def _load(self, first: str) -> list[_Compiled]:
         rules = _rules(first)
         self.specification.update({rule.name: rule.pattern for rule in rules})
-        self._by_first[first] = loaded = [(self.compile_sc([rule.name]).match, rule.parse) for rule in rules]
-        return loaded
+        self._by_first[first] = [(self.compile_sc([rule.name]).match, rule.parse) for rule in rules]
+        return self._by_first[first]
 
 
 def parse_blocks(text: str, start: int = 0, site: Site | None = None, mdx: bool = False) -> State:
@@ -118,7 +125,7 @@ def _rules(first: str) -> list[Rule]:
 
 @cache
 def _interrupters(first: str) -> list[re.Pattern[str]]:
-    return [re.compile(rule.interrupts) for rule in _rules(first) if rule.interrupts]
+    return [lazy(rule.interrupts) for rule in _rules(first) if rule.interrupts]
 
 
 def _end(pattern: re.Pattern[str], src: str, start: int) -> int:
@@ -133,13 +140,13 @@ def _is_indented(state: State, first: int) -> bool:
         return False
     if not state.opened:
         return True
-    in_markup = state.opened[-1].name[0] == "<" and state.follows(OPENER | CLOSER | HTML)
+    in_markup = state.innermost()[0] == "<" and state.follows(OPENER | CLOSER | HTML)
     return not (in_markup or state.src.startswith(("<", ":::", "{{<", "{{%"), first))
 
 
 def _close_after_text(state: State, first: int, end: int) -> None:
     """Close an element whose end tag comes after its last words: `...the end.</Card>`."""
-    name, src = state.opened[-1].name, state.src
+    name, src = state.innermost(), state.src
     if src.endswith(f"</{name[1:]}>\n", first, end) and src.find(name, state.blocks[-1].start, end) < 0:
         state.close(name)
 

@@ -1,6 +1,7 @@
 """Sentences, marked terms and size of a chunk's text. Each runs once a chunk, so none of them parses."""
 
 import re
+from collections.abc import Iterator
 from html import unescape
 
 from mdkc_action.markdown.code import prose_and_code
@@ -8,6 +9,9 @@ from mdkc_action.markdown.patterns import CODE_SPAN, LIST_MARKER, UNSPACED, lazy
 
 MAX_SENTENCE = 400
 MAX_TERMS = 8
+_MAX_LABELS = 4
+_STOPS = tuple(".!?…:。！？：।؟")
+_AFTER_STOP = ")\"'”’»」』）"
 
 _ABBREVIATIONS = ("e.g", "i.e", "vs", "cf", "Mr", "Mrs", "Ms", "Dr", "Fig", "al", "approx", "т.е", "т. е", "напр", "см")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
@@ -28,8 +32,10 @@ _MARKUP = re.compile(
     r"(?=[`!\[\]<{*_~\\])(?:``(.+?)``|`([^`]++)`|\\([^\w\s])"
     r"|!\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\])|\[[\^!]\w++\]|\[(?=(?:[^][]++|\[[^][]*+\])*+\][(\[])"
     r"|\](?:\((?:[^()]++|\([^()]*+\))*+\)|\[[^][]*+\])|<(\w++://[^<>\s]++)>|</?[A-Za-z][^<>]*+(?:>|\Z)"
-    r"|\{\{[<%][^{}]*+\}\}|\{[-\w:]++\}(?=`)|\*++(?:(?=\S)|(?<=\S\*))|~~|(?<!\w)_++(?=\S)|(?<=\S)_++(?!\w))"
+    r"|\{[-\w:]++\}(?=`)|\*++(?:(?=\S)|(?<=\S\*))|~~|(?<!\w)_++(?=\S)|(?<=\S)_++(?!\w))"
 )
+_SHORTCODE = lazy(r"\{\{[<%][^{}]*+\}\}")
+_BRACKETED = lazy(r"\[([^][]++)\]")
 _LINE_BREAK = lazy(r"\n[ \t>]*+")
 _BREAK_IN_UNSPACED = lazy(rf"\n(?<=[{UNSPACED}]\n)[ \t>]*+(?=[{UNSPACED}])")
 _LETTERS = re.compile(r"[^\W\d_]{2}").search
@@ -49,18 +55,34 @@ def estimate_tokens(text: str) -> int:
 
 
 def first_sentence(markdown: str) -> str:
-    """The first sentence of prose, as plain text; empty if there is none."""
+    """The first sentence of prose, as plain text; empty if there is none.
+
+    A label such as "Type: string" serves only if no whole sentence comes soon after it.
+    """
+    labels = []
+    for sentence in _openings(markdown):
+        if sentence.rstrip(_AFTER_STOP).endswith(_STOPS):
+            return sentence
+        labels.append(sentence)
+        if len(labels) > _MAX_LABELS:
+            break
+    return labels[0] if labels else ""
+
+
+def _openings(markdown: str) -> Iterator[str]:
+    """How each paragraph starts."""
     for prose in prose_and_code(markdown)[::2]:
-        for paragraph in _PARAGRAPH.finditer(prose):
+        for paragraph in _PARAGRAPH.finditer(_SHORTCODE.sub("", prose) if "{{" in prose else prose):
             if paragraph[2]:  # a setext heading, or a table's header
                 continue
             text = paragraph[1][: 3 * MAX_SENTENCE]
             if "\n" in text:
                 text = _LINE_BREAK.sub(" ", text if text.isascii() else _BREAK_IN_UNSPACED.sub("", text))
             sentence = _plain_sentence(text)
+            if "[" in sentence:
+                sentence = _BRACKETED.sub(lambda link: link[1] if f"{link[0]}: " in markdown else link[0], sentence)
             if _LETTERS(sentence):
-                return sentence if len(sentence) <= MAX_SENTENCE else sentence[:MAX_SENTENCE].rsplit(" ", 1)[0] + "…"
-    return ""
+                yield sentence if len(sentence) <= MAX_SENTENCE else sentence[:MAX_SENTENCE].rsplit(" ", 1)[0] + "…"
 
 
 def _plain_sentence(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+_BREAK_AFTER_SPACE = re.compile(r"\n(?<=[ \t]\n)")
+
 
 def normalise(text: str) -> str:
     """Without a BOM or trailing white space, and with `\\n` after every line. Line numbers do not change."""
@@ -12,9 +14,4 @@ def normalise(text: str) -> str:
         text = text.replace("\0", "\ufffd")
     if not text.endswith("\n"):
         text += "\n"
-    if _TRAILING_SPACE.search(text):
-        text = "\n".join([line.rstrip(" \t") for line in text.split("\n")])
-    return text
-
-
-_TRAILING_SPACE = re.compile(r"\n(?<=[ \t]\n)")
+    return "\n".join([lines.rstrip(" \t") for lines in _BREAK_AFTER_SPACE.split(text)])

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 100
 
-_QUOTE_MARK = lazy(r"^ *> ?", re.M)
+_QUOTE_MARK = lazy(r"\n *> ?")
 
 
 class Rule(NamedTuple):
@@ -40,13 +40,6 @@ class Reach(Enum):
     EVERYTHING = 2
 
 
-class _Open(NamedTuple):
-    name: str
-    position: int
-    role: str
-    loose: bool
-
-
 class State(BlockState):
     def __init__(self, parser: "Parser", src: str, site: Site | None, mdx: bool) -> None:
         super().__init__()
@@ -62,7 +55,8 @@ class State(BlockState):
         self.marks: list[int] = []
         """Offsets of blocks that hold something readers never see."""
         self.imports: list[Block] = []
-        self.opened: list[_Open] = []
+        self.opened: list[tuple[str, int, str, bool]] = []
+        """Each open container's name, first block and role, and `loose` as it was outside it."""
         self._open_counts: dict[str, int] = {}
         self._searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]] = {}
         self._last_seen: dict[re.Pattern[str], dict[str, int]] = {}
@@ -102,9 +96,12 @@ class State(BlockState):
     def open(self, name: str, role: str, loose: bool = False) -> None:
         """Start a container at the opener just added. If it is never closed, its blocks stay as they are."""
         position = len(self.blocks) - (self.blocks[-1].kind == OPENER)
-        self.opened.append(_Open(name, position, role, self.loose))
+        self.opened.append((name, position, role, self.loose))
         self._open_counts[name] = self._open_counts.get(name, 0) + 1
         self.loose |= loose
+
+    def innermost(self) -> str:
+        return self.opened[-1][0] if self.opened else ""
 
     def is_open(self, name: str) -> bool:
         return bool(self._open_counts.get(name))
@@ -112,12 +109,11 @@ class State(BlockState):
     def close(self, name: str) -> None:
         """Gather the blocks since the nearest opener of this name, which must be open, into a container."""
         while True:
-            opened = self.opened.pop()
-            self._open_counts[opened.name] -= 1
-            if opened.name == name:
+            innermost, position, role, self.loose = self.opened.pop()
+            self._open_counts[innermost] -= 1
+            if innermost == name:
                 break
-        self.loose = opened.loose
-        children = self.blocks[opened.position :]
+        children = self.blocks[position:]
         if not children:
             return
         container = Block(CONTAINER, children[0].start, children[-1].end)
@@ -126,9 +122,9 @@ class State(BlockState):
             inner |= child.kind | child.inner
             if child.depth > depth:
                 depth = child.depth
-        container.children, container.role, container.inner, container.depth = children, opened.role, inner, depth + 1
+        container.children, container.role, container.inner, container.depth = children, role, inner, depth + 1
         _check_depth(self.level + container.depth)
-        self.blocks[opened.position :] = [container]
+        self.blocks[position:] = [container]
 
     def nested(self, text: str, reach: Reach) -> "State":
         """Parse the content of an item, quote or container."""
@@ -140,14 +136,15 @@ class State(BlockState):
 
     def content(self, block: Block, start: int, end: int) -> str:
         """Some lines of a block's body, without the marks and indentation that put them there."""
-        text = self.src[start:end].expandtabs(4)
+        text = "\n" + self.src[start:end]
+        if "\t" in text:
+            text = text.expandtabs(4)
         if block.kind == BLOCKQUOTE:
-            return _QUOTE_MARK.sub("", text)
-        first = ""
+            return _QUOTE_MARK.sub("\n", text)[1:]
         if block.kind == ITEM and start == block.start:
-            first, _, text = text.partition("\n")
-            first = first[block.margin :] + "\n"
-        return first + _margin(block.margin).sub("", text)
+            text = text[min(block.margin + 1, text.index("\n", 1)) :]
+            return _margin(block.margin).sub("\n", text)
+        return _margin(block.margin).sub("\n", text)[1:]
 
     def unfold(self, block: Block) -> list[Block]:
         """A block's children, with offsets into this text: each covers its lines whole, marks included."""
@@ -171,7 +168,7 @@ def _check_depth(depth: int) -> None:
 
 @lru_cache(maxsize=64)
 def _margin(columns: int) -> re.Pattern[str]:
-    return re.compile(rf"^ {{0,{columns}}}", re.M)
+    return re.compile(rf"\n {{1,{columns}}}" if columns else r"\n")
 
 
 def _line_starts(text: str, offset: int) -> list[int]:

@@ -21,7 +21,7 @@ class _Constructor(SafeConstructor):
 
 
 for _tag in ("timestamp", "binary", "set", "value", None):
-    _Constructor.add_constructor(_tag and f"tag:yaml.org,2002:{_tag}", _Constructor.construct_as_written)  # type: ignore[arg-type]
+    _Constructor.add_constructor(_tag and f"tag:yaml.org,2002:{_tag}", _Constructor.construct_as_written)  # type: ignore[type-var]
 
 
 def read_yaml(source: str, is_wanted: Callable[[str], bool], as_written: Collection[str] = ()) -> dict[str, Any]:

@@ -17,8 +17,8 @@ def _parse_marker(found: re.Match[str], state: State) -> int | None:
         state.open(marker, CALLOUT)
         return found.end()
     # Authors often close with a marker of another length.
-    if not state.is_open(marker) and state.opened and state.opened[-1].name[0] == marker[0]:
-        marker = state.opened[-1].name
+    if not state.is_open(marker) and state.innermost().startswith(marker[0]):
+        marker = state.innermost()
     state.add(CLOSER, found.end())
     if state.is_open(marker):
         state.close(marker)

@@ -14,7 +14,8 @@ from mdkc_action.markdown.patterns import CODE_SPAN, lazy
 from mdkc_action.markdown.state import Rule, State
 
 _NAME = r"[A-Za-z][\w.-]*+"
-_ATTRIBUTES = r"""(?:\s++(?:[A-Za-z_:@]|#\w)[\w.:@-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|(?=\{)|(?:[^\s"'=<>`/]|/(?!>))++))?)*+\s*+"""
+_VALUE = r""""[^"]*+"|'[^']*+'|(?=\{)|(?:[^\s"'=<>`/]|/(?!>))++"""
+_ATTRIBUTES = rf"(?:\s++(?:[A-Za-z_:@]|#\w)[\w.:@-]*+(?:\s*+=\s*+(?:{_VALUE}))?)*+\s*+"
 EMPTY_ANCHOR = (
     r"""<(?:a|span|div) (?:[^<>\n]*? )?(?:name|id)=["']?(?P<name>[^\s"'<>]+?)["']?(?: [^<>\n]*?)?"""
     r"(?:/>|> *+</(?:a|span|div)>)"
@@ -65,15 +66,27 @@ def _parse_heading_tag(found: re.Match[str], state: State) -> int:
     return heading.end
 
 
-def _parse_tags(found: re.Match[str], state: State) -> int | None:
-    first = found["name"]
-    if found["whole"]:
-        closed, opened = ([first], []) if found["slash"] else ([], [] if first in _VOID else [first])
-        end, has_text = found.end(), False
-    elif line := _read_line(found.start(), state):
-        closed, opened, end, has_text = line
+def _parse_component_tag(found: re.Match[str], state: State) -> int | None:
+    """A short cut for most of MDX's lines of markup: one plain tag. `_parse_tags` would do the same."""
+    if not state.mdx:
+        return None
+    slash, name, end = found["slash"], "<" + found["name"], found.end()
+    if not slash:
+        state.add(OPENER, end)
+        state.open(name, COMPONENT)
+    elif state.is_open(name):
+        state.add(CLOSER, end)
+        state.close(name)
     else:
         return None
+    return end
+
+
+def _parse_tags(found: re.Match[str], state: State) -> int | None:
+    line = _read_line(found.start(), state)
+    if not line:
+        return None
+    first, (closed, opened, end, has_text) = found["name"], line
     closed = [name for name in closed if state.is_open("<" + name)]
     if not state.mdx:
         opened = [name for name in opened if state.closes_later(_END_TAG, name)]
@@ -131,16 +144,20 @@ def _tag_end(position: int, state: State) -> int | None:
     return rest.end()
 
 
+COMPONENT_TAG = Rule(
+    "component", r"""<(?P<slash>/?)(?P<name>[A-Z]\w*+)(?: [\w-]++="[^"\n]*+")*+>\n""", _parse_component_tag
+)
 RAW = Rule("raw_html", _RAW, _parse_raw, _RAW)
 ANCHOR = Rule("html_anchor", _ANCHOR, _parse_anchor, _ANCHOR)
 HEADING_TAG = Rule(
     "html_heading",
-    r"<h(?P<level>[1-6])(?P<attributes>(?: [^<>\n]*+)?)>(?P<title>(?:[^<\n]++|<(?!/?h[1-6])|\n(?!\n))++)</h(?P=level)>\n",
+    r"<h(?P<level>[1-6])(?P<attributes>(?: [^<>\n]*+)?)>"
+    r"(?P<title>(?:[^<\n]++|<(?!/?h[1-6])|\n(?!\n))++)</h(?P=level)>\n",
     _parse_heading_tag,
 )
 TAGS = Rule(
     "block_html",
-    rf"""<(?P<slash>/?)(?P<name>{_NAME})(?:(?P<whole>(?: [\w-]++="[^"\n]*+")*+>\n)|(?=[\s/>]))""",
+    rf"</?(?P<name>{_NAME})(?=[\s/>])",
     _parse_tags,
     rf"</{_NAME}>\n|</?(?:(?i:{'|'.join(BLOCK_TAGS)})[\s/>]|[A-Z][\w.]*+(?:\n|(?: [^<>\n]*+)?/?>?\n))",
 )

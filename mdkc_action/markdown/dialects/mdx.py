@@ -41,7 +41,7 @@ def _parse_import(found: re.Match[str], state: State) -> int | None:
 
 
 def _imports_for_page(statement: str, state: State) -> bool:
-    """Docusaurus reads `.md` as MDX. With no site named, an import counts if the page could have no other use for it."""
+    """Docusaurus reads `.md` as MDX. With no site named, an import counts if the page makes use of it."""
     names = _COMPONENT_NAME.findall(statement)
     return bool(_SITE_MODULE.search(statement)) or any(state.closes_later(_COMPONENT, name) for name in names)
 

@@ -189,7 +189,8 @@ def _is_commented_out(src: str, block_start: int, offset: int) -> bool:
 
 
 def _splice(text: str, replacements: list[tuple[int, int, str]]) -> tuple[str, Origins]:
-    pieces, origins = [], [(0, 0)]
+    pieces: list[str] = []
+    origins = [(0, 0)]
     position = line = 0
     for start, end, replacement in [*replacements, (len(text), len(text), "")]:
         kept = text[position:start]

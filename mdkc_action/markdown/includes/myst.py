@@ -63,7 +63,8 @@ def _line_with(text: str, lines: list[str]) -> int:
 
 def _lower_headings(lines: list[str], offset: int) -> list[str]:
     state = parse_blocks("\n".join([*lines, ""]))
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for block in state.blocks:
         if block.kind == HEADING:
             pieces += state.src[position : block.start], f"{'#' * min(block.level + offset, 6)} {block.title}\n"

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from html import unescape
 
 from mdkc_action.markdown.patterns import lazy
 from mdkc_action.settings import Settings
@@ -33,6 +34,7 @@ _WORD_BREAKS = lazy(r"[-\s]+")
 _VITEPRESS_BREAKS = lazy(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
 _VITEPRESS_DROPPED = lazy(r"[\u0300-\u036f\x00-\x1f]")
 _NOT_ALPHANUMERIC = lazy(r"[^a-z0-9]+")
+_ENTITY = lazy(r"&#?\w+;")
 _NUMBERED = lazy(r"(.*)_([0-9]{1,9})")
 _DOCUTILS_LETTERS = str.maketrans({"ß": "sz", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ħ": "h", "ı": "i", "ł": "l"})
 
@@ -122,6 +124,8 @@ class _MkDocsAnchors(_Reserving):
 
 class VitePressAnchors(_Reserving):
     def slug(self, text: str, source: str) -> str:
+        for entity in _ENTITY.findall(source) if "&" in source else ():
+            text = text.replace(unescape(entity), entity, 1)  # it reads `&amp;` as the word "amp"
         slug = _VITEPRESS_BREAKS.sub("-", _VITEPRESS_DROPPED.sub("", unicodedata.normalize("NFKD", text))).strip("-")
         return ("_" if "0" <= slug[:1] <= "9" else "") + slug.lower()
 

@@ -1,0 +1,127 @@
+"""Figures for splitting: speed, growth, in-page links that resolve, and new wordings over a history.
+
+python benchmarks/splitting.py speed FOLDER...
+python benchmarks/splitting.py growth
+python benchmarks/splitting.py links FOLDER[=SITE]...
+python benchmarks/splitting.py wordings CLONE
+"""
+
+import contextlib
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from mdkc_action.chunking.split import split_document
+from mdkc_action.errors import DocumentError
+from mdkc_action.markdown.block import Block
+from mdkc_action.markdown.code import prose_and_code
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.front_matter import read_front_matter
+from mdkc_action.markdown.prose import first_sentence, marked_terms
+from mdkc_action.markdown.source import normalise
+from mdkc_action.markdown.wording import wording
+from mdkc_action.settings import Settings
+
+# A start, and what is repeated after it.
+SHAPES = {
+    "table": ("| a | b |\n|---|---|\n", "| some cell | another cell |\n"),
+    "list": ("", "- an item with a few words\n"),
+    "lazy list item": ("- item\n", "  an indented line\nand a lazy line\n"),
+    "quote": ("", "> a quoted line of text\n"),
+    "line": ("", "word and word. "),
+    "line without spaces": ("", "x"),
+    "line of brackets": ("", "[a](`<!-- {/* *_"),
+    "headings": ("", "## The same heading\n"),
+    "unclosed fence": ("```\n", "a line of some code\n"),
+    "unclosed :::": ("", ":::note\nSome text here.\n\n"),
+    "unclosed <div>": ("", "<div>\nSome text here.\n\n"),
+    "unclosed comment": ("", "<!-- some text here\n\n"),
+    "unclosed shortcode": ("", "{{< note >}}\nSome text here.\n\n"),
+    "admonition": ("!!! note\n\n", "    Some text here.\n\n"),
+}
+
+
+def pages(folder: str) -> dict[str, str]:
+    found = sorted(path for path in Path(folder).rglob("*") if path.suffix in (".md", ".mdx"))
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in found}
+
+
+def cpu_seconds(work, *arguments) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def split_all(files: dict[str, str]) -> list[str]:
+    settings = Settings()
+    return [chunk.text for path in files for chunk in split_document(path, files[path], settings, files.get).chunks]
+
+
+def describe_all(texts: list[str]) -> None:
+    for text in texts:
+        wording(text), first_sentence(text), marked_terms(text)
+
+
+def speed(*folders: str) -> None:
+    for folder in folders:
+        files = pages(folder)
+        texts, size = split_all(files), sum(len(text.encode()) for text in files.values()) / 1e6
+        splitting = min(cpu_seconds(split_all, files) for _ in range(3))
+        describing = min(cpu_seconds(describe_all, texts) for _ in range(3)) / len(texts) * 1e6
+        print(f"{Path(folder).name}: {size / splitting:.1f} MB/s, {len(texts)} chunks, {describing:.0f} µs to describe")
+
+
+def growth(small: str = "1000000") -> None:
+    def index(text: str) -> None:
+        with contextlib.suppress(DocumentError):
+            describe_all(split_all({"page.md": text}))
+
+    for name, (start, unit) in SHAPES.items():
+        one, ten = (cpu_seconds(index, start + unit * (times * int(small) // len(unit))) for times in (1, 10))
+        print(f"{name}: {one:.2f} s, then {ten:.2f} s: {ten / one:.1f} times", flush=True)
+
+
+def headings(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield from [block] if block.level else headings(block.children or [])
+
+
+def links(*folders: str) -> None:
+    for folder, _, site in (folder.partition("=") for folder in folders):
+        files, total, misses = pages(folder), 0, []
+        for path, source in files.items():
+            source = normalise(source)
+            document = Document(path, source, read_front_matter(source).end, Settings(site=site or None), files.get)
+            anchors = {heading.anchor for heading in headings(document.blocks)}
+            prose = re.sub(r"`[^`\n]+`", "", "".join(prose_and_code(document.text)[::2]))
+            targets = re.findall(r"(?:\]\(|\]: )#([^\s)]+)", prose)
+            total += len(targets)
+            misses += [f"{path}#{target}" for target in targets if unquote(target) not in anchors]
+        print(f"{Path(folder).name}: {total - len(misses)} of {total}", *misses, sep="\n  ")
+
+
+def wordings(clone: str, commits: str = "100") -> None:
+    def git(*arguments: str) -> str:
+        return subprocess.run(["git", "-C", clone, *arguments], check=True, capture_output=True).stdout.decode()
+
+    blobs, seen, counts = set(), set(), []
+    for commit in git("rev-list", "--first-parent", f"-{int(commits) + 1}", "HEAD").split()[::-1]:
+        before = len(seen)
+        for blob, path in re.findall(r"blob (\w+)\t(.*\.md)", git("ls-tree", "-r", commit)):
+            if blob not in blobs:
+                blobs.add(blob)
+                page = split_document(path, git("cat-file", "blob", blob), Settings(), {}.get)
+                seen.update((chunk.section_path, wording(chunk.text)) for chunk in page.chunks)
+        counts.append(len(seen) - before)
+    print(f"{counts[0]} wordings at first, then {sum(counts[1:])} new ones in {len(counts) - 1} commits")
+
+
+if __name__ == "__main__":
+    commands = {"speed": speed, "growth": growth, "links": links, "wordings": wordings}
+    if len(sys.argv) < 2 or sys.argv[1] not in commands:
+        sys.exit(__doc__)
+    commands[sys.argv[1]](*sys.argv[2:])

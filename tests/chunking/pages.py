@@ -1,0 +1,33 @@
+"""Short ways to split a page in a test."""
+
+from mdkc_action.chunking.split import split_document
+from mdkc_action.settings import Settings
+
+WATER = "Water the seedlings early in the morning, keep the trays out of the wind, and turn them daily so they grow."
+REPOT = "Move each plant to a larger pot once its roots reach the bottom, and press the compost down before watering."
+
+
+def page(text, path="page.md", files=None, **settings):
+    return split_document(path, text, Settings(**settings), (files or {}).get)
+
+
+def chunks(text, path="page.md", files=None, **settings):
+    return page(text, path, files, **settings).chunks
+
+
+def texts(*arguments, **settings):
+    return [chunk.text for chunk in chunks(*arguments, **settings)]
+
+
+def shown(*arguments, **settings):
+    return "\n\n".join(texts(*arguments, **settings))
+
+
+def paths(*arguments, **settings):
+    return [chunk.section_path for chunk in chunks(*arguments, **settings)]
+
+
+def documents(folder):
+    """Path to text, for all the Markdown under a folder."""
+    found = sorted(path for path in folder.rglob("*") if path.suffix in (".md", ".mdx"))
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in found}

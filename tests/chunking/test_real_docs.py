@@ -1,0 +1,76 @@
+"""Eight real sites and Laravel's docs, with markdown-it-py as the judge of what is text and what is code."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from mdkc_action.markdown.front_matter import read_front_matter
+from mdkc_action.markdown.source import normalise
+from tests.chunking.pages import documents, page
+from tests.chunking.properties import check_lines, has_open_fence, words
+from tests.markdown.oracle import ORACLE
+
+CORPORA = ["astro", "fastapi", "hugo", "mkdocs-material", "myst", "redux-toolkit", "rustbook", "vite", "laravel"]
+# Generous on purpose: whatever this matches may be left out, and nothing else may.
+MAY_GO = re.compile(
+    r"<!--.*?-->|\{\s*/\*.*?\*/\s*\}|<(script|style)\b.*?</\1>|^(?:import|export) .*?(?:\n\n(?![\s}\])<])|\Z)"
+    r"|\{:? *(?:[#.]|[-\w]+=)[^{}\n]*\}|<(?:a|span|div) [^<>]*(?:name|id)=[^<>]*>(?: *</\w+>)?|;base64,[\w+/=]+"
+    r"|^[ >]*\[[^]\n]+\]: *\n? *\S+(?: [^\n]*)?$|^\([^\n]+\)=$|^%[^\n]*|^\+\+\+[^\n]*|\{%-? *(?:end)?raw *-?%\}"
+    r"|(?:^#+ [^\n]*\n+)?(?:<div[^\n]*\n+)?(?:^[-* \d.]*\[[^\n]*\]\(#[^\n]*\n+)+(?:</div>)?|^\[(?:TOC|\[toc\])\]",
+    re.M | re.S,
+)
+PLAINLY_GOES = re.compile(r"""import .* from .*|<a name="[^"]*"></a>| *- \[.*\]\(#.*\)|""")
+
+
+@pytest.fixture(scope="module", params=CORPORA)
+def pages(request):
+    folder = request.getfixturevalue("laravel" if request.param == "laravel" else "corpora")
+    found = []
+    for path, text in documents(folder if request.param == "laravel" else folder / request.param).items():
+        text = normalise(text)
+        front = read_front_matter(text)
+        if not front.hides_page():
+            found.append((path, text, text[front.end :], page(text, path)))
+    return found
+
+
+def test_lines_are_in_order_and_fences_are_balanced(pages):
+    for _, text, _, found in pages:
+        check_lines(text, found)
+    unbalanced = [
+        (path, chunk.start_line)
+        for path, _, body, found in pages
+        for chunk in found.chunks
+        if has_open_fence(chunk.text) and not has_open_fence(body)
+    ]
+    assert unbalanced == []
+
+
+def test_no_visible_word_is_lost(pages):
+    lost = {}
+    for path, _, body, found in pages:
+        kept = "\n".join(chunk.text for chunk in found.chunks)
+        gone = Counter(body.split("\n")) - Counter(kept.split("\n"))
+        if all(PLAINLY_GOES.fullmatch(line) or line.partition(" { #")[0] + "\n" in kept for line in gone):
+            continue
+        if missing := words(MAY_GO.sub(" ", body)) - words(kept):
+            lost[path] = list(missing)[:8]
+    assert lost == {}
+
+
+def test_code_is_kept_and_holds_no_heading(pages):
+    faults = []
+    for path, text, body, found in pages[:: 1 + len(pages) // 60]:
+        kept = {line.strip(" \t>") for chunk in found.chunks for line in chunk.text.split("\n")}
+        titles = {title for chunk in found.chunks for title in chunk.section_path}
+        for token in ORACLE.parse(body):
+            # Inside JSX the oracle misses opening fences, and takes closing ones, with no language, for them.
+            if token.type == "fence" and token.info and "{" not in token.info:
+                for line in (line.strip(" \t>") for line in token.content.split("\n")):
+                    is_title = (
+                        line.startswith("#") and line.lstrip("# ") in titles and text.count(line[1:].lstrip("#")) == 1
+                    )
+                    if is_title or (line and line not in kept):
+                        faults.append((path, line))
+    assert faults == []

@@ -1,0 +1,82 @@
+import pytest
+
+from mdkc_action.markdown.prose import estimate_tokens, first_sentence, marked_terms
+from mdkc_action.markdown.wording import wording
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("one two  three", "one\ntwo three"),
+        ("- one two\n\n    three four", "- one\n  two\n\n    three\n    four"),
+        ("> one two", "> one\n> two"),
+        ("!!! note\n\n    one two", "!!! note\n\n    one\n    two"),
+        ("```{note}\none two\n```\n\nthree four", "```{note}\none\ntwo\n```\n\nthree\nfour"),
+        ("<Tab>\n\n    one two\n</Tab>", "<Tab>\n\n    one\n    two\n</Tab>"),
+        ("早上给幼苗浇水。", "早上给幼\n苗浇水。"),
+        ("|a|b|\n|-|-|\n|1|2|", "| a   | b |\n| --- | :-: |\n| 1   | 2 |"),
+        ("[a](x) ![b](y_(z))", '[a](other "Title") ![b](w)'),
+        ("[a](x)", "[a][label]\n\n[label]: y"),
+        ('<a href="x">a</a>', '<a href="y">a</a>'),
+        ("## A {#one}", '## A<a name="two"></a>'),
+        ("a\n\n```php\nif x:\n    y\n```", "a\n\n~~~~\nif x:\n    y\n~~~~"),
+        ("a\n\n```php\nif x:\n\n    y\n```\n\nb", "a\n\n    if x:\n\n        y\n\nb"),
+        ("- a\n\n  ```\n  b\n  ```", "- a\n\n      b"),
+    ],
+)
+def test_layout_is_ignored(one, other):
+    assert wording(one) == wording(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("no table", "notable"),
+        ("Wait 10 days", "Wait 1 0 days"),
+        ("Polish", "polish"),
+        ("[a](x)", "[b](x)"),
+        ("`a[i](x)`", "`a[i](y)`"),
+        ("```\na[i](x)\n```", "```\na[i](y)\n```"),
+        ("a\n\n    a[i](x)", "a\n\n    a[i](y)"),
+        ("- a\n\n      a[i](x)", "- a\n\n      a[i](y)"),
+        ("> ```\n> > a\n> ```", "> ```\n> a\n> ```"),
+        ("{{< highlight go >}}\na[i](x)\n{{< /highlight >}}", "{{< highlight go >}}\na[i](y)\n{{< /highlight >}}"),
+        ("```\n[a]: b\n```", "```\n[a]: c\n```"),
+        ("```\na:\n  b: 1\n```", "```\na:\nb: 1\n```"),
+        ("grid[1][2]", "grid[1][3]"),
+        ("[^1]: Monday", "[^1]: Friday"),
+        ("|a|\n|-|\n|-|\n|1|", "|a|\n|-|\n|-|\n|2|"),
+        ("아버지가 방에", "아버지 가방에"),
+    ],
+)
+def test_a_changed_word_number_or_token_is_not(one, other):
+    assert wording(one) != wording(other)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "sentence"),
+    [
+        (
+            "# Title\n\n```\nCode. Here\n```\n\nUse **big** [pots](a.b),\ne.g. `v1. X` ones. More.",
+            "Use big pots, e.g. v1. X ones.",
+        ),
+        ("Title\n=====\n\n:::note\n> [!TIP]\n> Water early! Then rest.", "Water early!"),
+        ("- **Type:** `string`\n\nThe bed's name. More.", "The bed's name."),
+        ('{{< img\n  src="a"\n>}}\n\n<Steps>\n1. See [the plan].\n\n[the plan]: x', "See the plan."),
+        ("早上给\n幼苗浇水。然后休息。", "早上给幼苗浇水。"),
+        ("Полейте, т.е. увлажните. Затем ждите.", "Полейте, т.е. увлажните."),
+        ("## Only\n\n| a | b |\n|---|---|\n| c | d |\n\n    code", ""),
+    ],
+)
+def test_the_first_sentence_is_plain_prose(markdown, sentence):
+    assert first_sentence(markdown) == sentence
+
+
+def test_marked_terms_are_distinct_and_outside_code():
+    text = "* `sow()` a **big pot**, 2 * 3 * 4, snake_case_name, _clay_ and `sow()`\n\n```\n`no` **no**\n```"
+    assert marked_terms(text) == ["sow()", "big pot", "clay"]
+    assert len(marked_terms(" ".join(f"`term{number}`" for number in range(20)))) == 8
+
+
+def test_denser_scripts_count_for_more_tokens():
+    assert [estimate_tokens(letter * 100) for letter in "aя水물"] == [25, 45, 110, 110]

@@ -112,10 +112,12 @@ def against_ours(sets, rivals):
 
 
 def study(sets):
-    from benchmarks.study import plain_bm25_recall
+    from benchmarks.study import plain_bm25, recall_in_characters, recall_in_tokens
 
     questions = sets.questions("qasper")
-    qasper_row("plain BM25", questions, list(plain_bm25_recall(api.read_index(sets.docs("qasper")), questions)))
+    ranked = list(plain_bm25(api.read_index(sets.docs("qasper")), questions))
+    for recall in (recall_in_tokens, recall_in_characters):
+        qasper_row(f"plain BM25, {recall.__name__}", questions, [recall(*pair) for pair in ranked])
 
 
 def lexical(sets):

@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("toktok", reason="needs the eval extra")
 pytest.importorskip("rank_bm25", reason="needs the test-recipes extra")
 
-from benchmarks.study import plain_bm25_recall
+from benchmarks.study import plain_bm25, recall_in_characters
 from mdkc_action import api
 from mdkc_action.evaluation.questions import read_questions
 from mdkc_action.evaluation.trial import run_trial
@@ -20,7 +20,8 @@ def test_the_metric_matches_the_studys_and_lexical_search_beats_its_paid_bm25(sh
     docs = tmp_path / "retrieval/qasper/docs"
     questions = read_questions(docs.parent / "questions.jsonl")
     api.update(docs)
-    assert 100 * fmean(plain_bm25_recall(api.read_index(docs), questions)) == pytest.approx(30.9, abs=1.5)
+    ranked = plain_bm25(api.read_index(docs), questions)
+    assert 100 * fmean(recall_in_characters(*pair) for pair in ranked) == pytest.approx(30.9, abs=1.5)
     with api.open_searcher(docs) as searcher:
         trial = searcher.read(lambda catalog: run_trial("index", catalog, searcher, questions))
     assert 100 * fmean(trial.scores["rec@512t"]) >= 42

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from mdkc_action.chunking.packing import LEADING, TRAILING, Packer
 from mdkc_action.markdown.block import HEADING, OPENER, Block
 
+_SILENT = LEADING | TRAILING
+
 
 class Passage(NamedTuple):
     """The units of one chunk, and the section that it speaks for."""
@@ -24,7 +26,7 @@ def passages(units: list[Block], title: str, packer: Packer) -> list[Passage]:
     for section in _sections(units, title, packer.most):
         for run in packer.pack(section.units):
             passage = section if run is section.units else Passage(run, section.path, section.anchor)
-            if packer.is_short(run) or not _has_content(run):
+            if packer.is_short(run) or (run[-1].kind & _SILENT and not _has_content(run)):
                 if short and not packer.is_short(short.units):
                     joined.append(short)
                     short = None
@@ -42,7 +44,7 @@ def passages(units: list[Block], title: str, packer: Packer) -> list[Passage]:
 
 
 def _has_content(units: list[Block]) -> bool:
-    return bool(units[-1].kind & ~(LEADING | TRAILING)) or any(unit.kind & ~(LEADING | TRAILING) for unit in units)
+    return not units[-1].kind & _SILENT or not all(unit.kind & _SILENT for unit in reversed(units))
 
 
 def _sections(units: list[Block], title: str, most: int) -> Iterator[Passage]:

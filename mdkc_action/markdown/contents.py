@@ -3,6 +3,7 @@
 import re
 
 from mdkc_action.markdown.block import (
+    CALLOUT,
     CLOSER,
     CONTAINER,
     HEADING,
@@ -13,6 +14,7 @@ from mdkc_action.markdown.block import (
     PARAGRAPH,
     RULE,
     UNSEEN,
+    WRAPPER,
     Block,
 )
 from mdkc_action.markdown.patterns import LIST_MARKER, lazy
@@ -27,18 +29,20 @@ _MAY_BE = LIST | PARAGRAPH | HTML
 _INTRODUCTION = 40
 
 
-def hide_contents(blocks: list[Block], src: str) -> list[tuple[int, int]]:
+def hide_contents(blocks: list[Block], src: str, in_wrapper: bool = False) -> list[tuple[int, int]]:
     """Make each table of contents HIDDEN, with a wrapper or heading that holds nothing else, and give the spans."""
     spans = []
     for index, block in enumerate(blocks):
-        if block.kind == CONTAINER and block.children and not block.body:
-            inside = "](#" in src[block.start : block.end] and hide_contents(block.children, src)
+        if block.kind == CONTAINER and block.children and block.role != CALLOUT:
+            inside = "](#" in src[block.start : block.end] and hide_contents(block.children, src, block.role == WRAPPER)
             if not inside:
                 continue
             if not all(_is_frame(child, src) for child in block.children):
                 spans += inside
                 continue
-        elif not (block.kind & _MAY_BE and src[block.end - 2] in ")]>}*_" and _is_contents(blocks, index, src)):
+        elif not (
+            block.kind & _MAY_BE and src[block.end - 2] in ")]>}*_" and _is_contents(blocks, index, src, in_wrapper)
+        ):
             continue
         block.kind = HIDDEN
         spans.append((block.start, block.end))
@@ -52,7 +56,7 @@ def _is_frame(block: Block, src: str) -> bool:
     return bool(block.kind & (OPENER | CLOSER | UNSEEN)) or src[block.start : block.end].lstrip().startswith("<summary")
 
 
-def _is_contents(blocks: list[Block], index: int, src: str) -> bool:
+def _is_contents(blocks: list[Block], index: int, src: str, in_wrapper: bool) -> bool:
     block = blocks[index]
     text = src[block.start : block.end]
     if len(text) < 200 and _PLACEHOLDER.fullmatch(text):
@@ -63,7 +67,7 @@ def _is_contents(blocks: list[Block], index: int, src: str) -> bool:
         return False
     if block.kind == LIST:
         return (links > 1 or not before or before.kind != PARAGRAPH) and bool(_LIST_OF_LINKS.fullmatch(text))
-    return (links > 2 or bool(before and before.kind == OPENER)) and bool(_RUN_OF_LINKS.fullmatch(text))
+    return (links > 2 or in_wrapper) and bool(_RUN_OF_LINKS.fullmatch(text))
 
 
 def _introduces(block: Block, src: str) -> bool:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+import orjson
+
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.patterns import lazy
 
@@ -29,7 +31,10 @@ _QUOTED = r""""[^"\\\n]*+"|'[^'\n]*+'"""
 _WORDS = r"""\[(?:(?:\w[-\w ./]*+|'[-\w ./]*+'|"[-\w ./]*+")(?:, ?|(?=\])))*+\]"""
 _VALUE = rf"(?:{_PLAIN}|{_QUOTED}|{_WORDS})"
 _KEY = r"[A-Za-z][-\w]{0,99}+"
-_SIMPLE_ENTRY = re.compile(rf"\n({_KEY}):(?: ++({_VALUE})|(?:\n  {_KEY}: {_VALUE})++|(?:\n  - {_VALUE})*+)(?=\n|\Z)")
+_LINES = r"[|>]-(?:\n  \S.*+)++"
+_SIMPLE_ENTRY = re.compile(
+    rf"\n(?:#.*+|({_KEY}):(?: ++({_VALUE}|{_LINES})|(?:\n  {_KEY}: {_VALUE})++|(?:\n  - {_VALUE})*+))(?=\n|\Z)"
+)
 _NOT_A_STRING = re.compile(r"\[|[0-9][-+.:\w ]*+\Z|(?:true|false|yes|no|on|off|null)\Z|\Z", re.I)
 
 
@@ -101,14 +106,21 @@ def _is_wanted(key: str, keys: Collection[str]) -> bool:
 def _read_simple(source: str, keys: Collection[str]) -> dict[str, Any] | None:
     """What YAML would give, or None where only YAML can say."""
     found = _SIMPLE_ENTRY.split(source)
-    if "".join(found[::3]).strip("\n") or not source.replace("\n", "").replace("\xa0", "").isprintable():
+    if (
+        not any(found[1::3])
+        or "".join(found[::3]).strip("\n")
+        or not source.replace("\n", "").replace("\xa0", "").isprintable()
+    ):
         return None
     values = {}
     for key, value in zip(found[1::3], found[2::3], strict=True):
-        if _is_wanted(key, keys):
+        if key and _is_wanted(key, keys):
             if _NOT_A_STRING.match(value or ""):
                 return None
-            values[key] = value[1:-1] if value[0] in "\"'" else value
+            if value[0] in "|>":
+                values[key] = value[5:].replace("\n  ", "\n" if value[0] == "|" else " ")
+            else:
+                values[key] = value[1:-1] if value[0] in "\"'" else value
     return values
 
 
@@ -116,6 +128,10 @@ def _read_toml(source: str, keys: Collection[str]) -> dict[str, Any]:
     import tomllib
 
     return _json_values({key: value for key, value in tomllib.loads(source).items() if _is_wanted(key, keys)})
+
+
+def _key(key: Any) -> str:
+    return key if isinstance(key, str) else orjson.dumps(key).decode()
 
 
 def _json_values(values: dict[str, Any]) -> dict[str, Any]:
@@ -128,7 +144,7 @@ def _json_values(values: dict[str, Any]) -> dict[str, Any]:
         if count > MAX_VALUES or depth > MAX_DEPTH or size > MAX_CHARS:
             raise ValueError("its values are too many or nested too deeply")
         if isinstance(value, dict):
-            return {str(convert(key, depth + 1)): convert(item, depth + 1) for key, item in value.items()}
+            return {_key(convert(key, depth + 1)): convert(item, depth + 1) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [convert(item, depth + 1) for item in value]
         if value is None or (isinstance(value, int) and abs(value) < 2**63):

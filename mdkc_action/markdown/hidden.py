@@ -45,7 +45,8 @@ def find_hidden(state: State, start: int) -> tuple[list[Span], list[Block]]:
     A block with nothing else in it becomes HIDDEN.
     """
     src = state.src
-    marks = state.marks + [sign.start() for pattern in _SIGNS for sign in pattern.finditer(src, start)]
+    signs = _SIGNS[:-1] if state.mdx else _SIGNS  # the last is MyST's
+    marks = state.marks + [sign.start() for pattern in signs for sign in pattern.finditer(src, start)]
     spans: list[Span] = []
     definitions: list[Block] = []
     read_to = 0

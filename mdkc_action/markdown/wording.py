@@ -5,13 +5,19 @@ import re
 from mdkc_action.markdown.code import prose_and_code
 from mdkc_action.markdown.patterns import CODE_SPAN, UNSPACED, lazy
 
-_DESTINATION = r"""\((?:[^()\n]++|\n(?!\n)|\([^()\n]*+\))*+\)"""
-# Splitting on these keeps the code spans, which are the only group, and drops the rest.
-_INLINE_TARGET = re.compile(rf"({CODE_SPAN})|\]{_DESTINATION}")
-_ANCHOR_OR_HREF = lazy(
-    rf"""({CODE_SPAN})|<a\s(?:name|id)=[^<>]*+>\s*+</a>|\b(?:href|src)=(?:"[^"]*+"|'[^']*+')"""
-    r"|\{:? ?#[-\w.:]++ ?\}(?=\n|\Z)|\n\([-\w.:]++\)=(?=\n)"
+# Each pattern starts with literal text, which lets the search skip ahead.
+_INLINE_TARGET = re.compile(r"\]\((?:[^()\n]++|\n(?!\n)|\([^()\n]*+\))*+\)")
+_IGNORED = (
+    ("<a", lazy(r"<a\s(?:name|id)=[^<>]*+>\s*+</a>")),
+    ("href=", lazy(r"""href=(?:"[^"]*+"|'[^']*+')""")),
+    ("src=", lazy(r"""src=(?:"[^"]*+"|'[^']*+')""")),
+    ("{", lazy(r"\{:? ?#[-\w.:]++ ?\}(?=\n|\Z)")),
+    (")=", lazy(r"\n\([-\w.:]++\)=(?=\n)")),
 )
+_CODE_SPANS = lazy(rf"({CODE_SPAN})")
+_SPACES = re.compile("   *+")
+# Every byte but those that start a character of an unspaced script in UTF-8.
+_OTHER_BYTES = bytes(set(range(256)) - {0xE0, *range(0xE3, 0xEA), 0xEF})
 _DEFINITION = lazy(r"""\n {0,3}\[(?!\^)([^][\n]++)\]: *+\S++(?: ++["'(].*+)?(?=\n|\Z)""")
 _REFERENCE = lazy(rf"{CODE_SPAN}|\[((?:[^][]++|\[[^][]*+\])*+)\](?:\[([^][]*+)\])?")
 _QUOTE_MARKS = lazy(r"\n(?:[ \t]*+>)++")
@@ -38,16 +44,33 @@ def _prose(text: str, labels: set[str]) -> str:
     if ">" in text:
         text = _QUOTE_MARKS.sub("\n", text)
     if "](" in text:
-        text = "".join(filter(None, _INLINE_TARGET.split(text)))
+        text = _drop(_INLINE_TARGET, text)
     if labels:
         text = _REFERENCE.sub(lambda link: _without_label(link, labels), text)
     if "=" in text or "{" in text:
-        text = "".join(filter(None, _ANCHOR_OR_HREF.split(text)))
-    if "|" in text:
-        text = " ".join(_DELIMITER_ROW.sub("\n|-|", text).split()).replace(" |", "|").replace("| ", "|")
-    else:
-        text = " ".join(text.split())
-    return text if text.isascii() else _SPACE_IN_UNSPACED.sub("", text)
+        for sign, pattern in _IGNORED:
+            if sign in text:
+                text = _drop(pattern, text)
+    is_table = "|" in text
+    if is_table:
+        text = _DELIMITER_ROW.sub("\n|-|", text)
+    text = text.strip().replace("\n\n", " ").replace("\n", " ").replace("\t", " ")
+    if "  " in text:
+        text = _SPACES.sub(" ", text)
+    if is_table:
+        text = text.replace(" |", "|").replace("| ", "|")
+    if text.isascii() or not text.encode("utf-8", "ignore").translate(None, _OTHER_BYTES):
+        return text
+    return _SPACE_IN_UNSPACED.sub("", text)
+
+
+def _drop(pattern: re.Pattern[str], text: str) -> str:
+    """Remove the matches that are outside code spans."""
+    if "`" not in text or ("``" not in text and not pattern.search("`".join(text.split("`")[1::2]))):
+        return pattern.sub("", text)
+    pieces = _CODE_SPANS.split(text)
+    pieces[::2] = [pattern.sub("", piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def _label(label: str) -> str:

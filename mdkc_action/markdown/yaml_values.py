@@ -33,7 +33,7 @@ def read_yaml(source: str, is_wanted: Callable[[str], bool], as_written: Collect
     try:
         root = yaml.compose(source, yaml.CSafeLoader if fast else yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
-            if root is None and "\n\n" not in source:
+            if root is None and not source.startswith("\n\n"):
                 return {}
             raise ValueError("expected `key: value` lines")
         constructor.flatten_mapping(root)

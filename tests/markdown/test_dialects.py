@@ -70,6 +70,8 @@ def test_indentation_inside_jsx_hides_no_heading_or_fence():
         "$$\na\n=\nb\n$$",
         "[^1]: A footnote.",
         "!!! What a day!",
+        ":::tip\n- [Pots](#pots)\n- [Trays](#trays)\n:::",
+        "<ReadMore>\n[Pots](#pots)\n</ReadMore>",
         "- [Pots](#pots) are cheap\n- [Trays](#trays) are not",
         "These two need no water at all in winter:\n\n- [Pots](#pots)\n- [Trays](#trays)",
     ],

@@ -90,11 +90,12 @@ def test_any_value_is_json_or_a_warning(front):
 def test_the_short_cut_for_flat_front_matter_reads_as_yaml_does():
     chance = random.Random(0)
     scraps = [*"ab1 :#'\"[],-.~\\é\xa0", "no", "null", ": ", "\n", "\n  k: ", "\n  - ", "\nk: ", "1e3", "0x1"]
+    scraps += ["|-\n  a", ">-\n  a", "\n  b", "\n# c"]
     for _ in range(1500):
-        source = "k: " + "".join(chance.choices(scraps, k=chance.randint(1, 5))).rstrip(" ")
-        found = read_front_matter(normalise(f"---\n{source}\n---\n"), ["k"])
+        source = normalise("k: " + "".join(chance.choices(scraps, k=chance.randint(1, 5)))).removesuffix("\n")
+        found = read_front_matter(f"---\n{source}\n---\n", ["k"])
         try:
             expected = {"k": orjson.loads(orjson.dumps(yaml.safe_load(source)["k"], option=orjson.OPT_NON_STR_KEYS))}
         except (yaml.YAMLError, TypeError):
             continue
-        assert found.values == expected or found.warning, source
+        assert found.values == expected, source

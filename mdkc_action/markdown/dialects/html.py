@@ -23,6 +23,7 @@ EMPTY_ANCHOR = (
 
 _TAG_REST = lazy(rf"{_ATTRIBUTES}(/?>)?")
 _NEXT_TAG = lazy(rf"{CODE_SPAN}|<(/?)({_NAME})(?=[\s/>])")
+_TEXT_IN_COMPONENT = lazy(r"<([A-Z]\w*+)(?: \w++)?>[^<\n]++</\1>\n")
 _END_TAG = lazy(rf"</({_NAME})")
 _ID = lazy(r"""\sid=["']([^"']+)""")
 _RAW_ENDS = {
@@ -83,6 +84,8 @@ def _parse_component_tag(found: re.Match[str], state: State) -> int | None:
 
 
 def _parse_tags(found: re.Match[str], state: State) -> int | None:
+    if state.mdx and _TEXT_IN_COMPONENT.match(state.src, found.start()):
+        return None
     line = _read_line(found.start(), state)
     if not line:
         return None

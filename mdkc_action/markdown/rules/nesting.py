@@ -16,7 +16,7 @@ _INDENT = re.compile(r"[ \t]*+")
 _QUOTED = lazy(r"(?: {0,3}>.*+\n)*+")
 _LOOSELY_QUOTED = lazy(r"(?:[ \t]*+>.*+\n)*+")
 # A line that may be a heading, a table's delimiter row, or nested too deep.
-_WORTH_A_LOOK = re.compile(r"\n(?=[-*+>0-9.) \t]{50}|[-*+>0-9.) \t]*+(?:##|\|[ :]*+-))")
+_WORTH_A_LOOK = re.compile(r"\n[-*+>0-9.) \t]{0,50}+(?:##|\|[ :]*+-|[-*+>0-9.) \t])")
 _FENCE = lazy(r"^[-*+>0-9.) \t]*+(?:```[^\n]*+(?<!`)|```++|~~~.*+)$", re.M)
 
 
@@ -99,7 +99,7 @@ def _may_be_lazy(start: int, state: State) -> bool:
         first = indent.end()
         if not state.loose and not state.opened and len(indent[0].expandtabs(4)) > 3:
             return True
-    return not (src.startswith(("- ", "* "), first) or state.parser.interrupts(src, first))
+    return not (_NEXT_ITEM.match(src, first) or state.parser.interrupts(src, first))
 
 
 def _ends_in_paragraph(block: Block, start: int, end: int, state: State) -> bool:

@@ -91,5 +91,6 @@ def _write_stand_in(folder: Path, name):
     return folder
 
 
-also_under_act = pytest.mark.parametrize("hub", ["python", "act"], indirect=True)
-also_under_act_on_request = pytest.mark.parametrize("hub", ["python", "act-slow"], indirect=True)
+ACT, ACT_ON_REQUEST = (pytest.param(runner, marks=pytest.mark.action_tools) for runner in ("act", "act-slow"))
+also_under_act = pytest.mark.parametrize("hub", ["python", ACT], indirect=True)
+also_under_act_on_request = pytest.mark.parametrize("hub", ["python", ACT_ON_REQUEST], indirect=True)

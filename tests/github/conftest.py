@@ -8,6 +8,10 @@ from tests.github.hub import Hub
 from tests.repository import page
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "action_tools: needs act or a linter, from .ci/action-tools")
+
+
 @pytest.fixture
 def hub(request, tmp_path, repo):
     """Two documents and three chunks, just pushed. A test that is given "act" runs action.yml itself."""

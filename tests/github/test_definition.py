@@ -99,6 +99,7 @@ def test_requirements_pin_and_hash_every_base_dependency():
         assert version and version in wanted.specifier, f"{wanted}: lock again, as docs/releasing.md says"
 
 
+@pytest.mark.action_tools
 @pytest.mark.skipif(not TOOLS, reason="set MDKC_TEST_ACTION_TOOLS to a folder made by .ci/action-tools install")
 @pytest.mark.parametrize(
     "command",

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.github.act import USES
+from tests.github.act import ACT_ON_REQUEST, USES
 from tests.github.hub import PROJECT
 from tests.repository import page
 
-pytestmark = pytest.mark.parametrize("hub", ["act-slow"], indirect=True)
+pytestmark = pytest.mark.parametrize("hub", [ACT_ON_REQUEST], indirect=True)
 
 
 def run_example(hub, model, name):

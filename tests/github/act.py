@@ -9,7 +9,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 import yaml
 
 from mdkc_action.github.workflow import CHECKOUT
@@ -89,8 +88,3 @@ def _write_stand_in(folder: Path, name):
     folder.mkdir()
     (folder / "action.yml").write_text(yaml.safe_dump(action))
     return folder
-
-
-ACT, ACT_ON_REQUEST = (pytest.param(runner, marks=pytest.mark.action_tools) for runner in ("act", "act-slow"))
-also_under_act = pytest.mark.parametrize("hub", ["python", ACT], indirect=True)
-also_under_act_on_request = pytest.mark.parametrize("hub", ["python", ACT_ON_REQUEST], indirect=True)

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from tests.github.act import also_under_act
 from tests.github.fake_github import FORK_ID, JOB_TOKEN
 from tests.github.stand_ins import pack
+from tests.github.under_act import also_under_act
 from tests.repository import page
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from mdkc_action.github.commit import ATTEMPTS
-from tests.github.act import also_under_act, also_under_act_on_request
 from tests.github.fake_github import JOB_TOKEN
 from tests.github.hub import Event
+from tests.github.under_act import also_under_act, also_under_act_on_request
 from tests.repository import page
 
 FILES = [".mdkc/.gitattributes", ".mdkc/chunks/docs/a.md.jsonl", ".mdkc/chunks/docs/b.md.jsonl"]

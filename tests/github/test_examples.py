@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.github.act import ACT_ON_REQUEST, USES
+from tests.github.act import USES
 from tests.github.hub import PROJECT
+from tests.github.under_act import ACT_ON_REQUEST
 from tests.repository import page
 
 pytestmark = pytest.mark.parametrize("hub", [ACT_ON_REQUEST], indirect=True)

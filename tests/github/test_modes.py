@@ -5,9 +5,9 @@ import pytest
 from mdkc_action.github import job
 from tests.fake_model import error
 from tests.github import stand_ins
-from tests.github.act import also_under_act_on_request
 from tests.github.fake_github import FORK_ID
 from tests.github.hub import Event
+from tests.github.under_act import also_under_act_on_request
 from tests.repository import page
 
 

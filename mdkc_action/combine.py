@@ -40,14 +40,16 @@ def combine(workspace: Workspace, parts: Sequence[Path], options: Options) -> Re
 
 def verify_parts(workspace: Workspace, parts: Sequence[Path], options: Options) -> None:
     """Refuse parts that leave a document out. Even then, what they paid for is in the journal afterwards."""
-    present = [part for part in parts if part.exists()]  # a shard with no documents writes no file
     with closing(State(workspace.state_dir)) as state:
         here = survey(workspace, state, options)
-        surveys = [survey(replace(workspace, index=part), state, options) for part in present]
+        surveys = [survey(replace(workspace, index=part), state, options) for part in parts]
     for found in surveys:
         for document, damage in found.damaged.items():
             Snapshot(found.store).refuse_outer_folder(str(found.store.location))
             raise DamagedIndexError(f"{found.store.file(document)}: {damage}. Build that part again. {_UNCHANGED}")
+    for part in parts:
+        if not part.exists():
+            raise MdkcError(f"{part} does not exist. Build that part, and combine again. {_UNCHANGED}")
     if not here.documents:
         raise MdkcError(f"{workspace.root}: no documents here. Combine in a checkout of the commit that was indexed.")
 
@@ -57,17 +59,13 @@ def verify_parts(workspace: Workspace, parts: Sequence[Path], options: Options) 
         except DocumentError:  # no shard could read it either
             return False
 
-    for shard in _absent_shards(present):
-        if any(map(has_chunks, filter(shard.owns, here.documents))):
-            fix = f"Build it with --shard {shard.number}/{shard.total}, and combine again."
-            raise MdkcError(f"Part {shard.number} of {shard.total} is missing. {fix} {_UNCHANGED}")
+    for shard in _absent_shards(parts):
+        fix = f"Build it with --shard {shard.number}/{shard.total}, and combine again."
+        raise MdkcError(f"Part {shard.number} of {shard.total} is missing. {fix} {_UNCHANGED}")
     uncovered = (path for path in here.documents if all(path in found.stale for found in surveys))
     if missing := list(filter(has_chunks, uncovered)):
-        absent = [part for part in parts if part not in present]
         reasons = (found.stale[missing[0]] for found in surveys if missing[0] in found.indexed)
-        if absent:
-            cause = f"{absent[0]} does not exist"
-        elif reason := next(reasons, None):
+        if reason := next(reasons, None):
             cause = f"a part is missing, or was built from another commit or with other settings ({reason})"
         else:
             cause = "a part is missing"

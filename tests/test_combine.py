@@ -56,14 +56,14 @@ def test_real_docs_give_one_runs_bytes(laravel, tmp_path):
     assert docs.index_files() == docs.index_files("../whole") != {}
 
 
-def test_a_shard_with_no_documents_is_no_missing_part(docs, tmp_path):
+def test_a_shard_with_no_documents_has_a_part_too(docs, tmp_path):
     parts = [tmp_path / f"part-{number}-of-12.jsonl" for number in range(1, 13)]
     for number, part in enumerate(parts, 1):
         update(open_workspace(docs.root, {"index": str(part)}), Options(shard=Shard(number, 12)))
-    present = [part for part in parts if part.exists()]
-    assert join(docs, parts).documents == join(docs, present).documents == 8
+    empty = next(part for part in parts if not part.read_bytes())
+    assert join(docs, parts).documents == 8
     with pytest.raises(MdkcError, match=r"Part \d+ of 12 is missing"):
-        join(docs, present[1:])
+        join(docs, [part for part in parts if part != empty])
 
 
 def test_edits_and_deletions_reach_a_committed_index(docs, tmp_path):

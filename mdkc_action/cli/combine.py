@@ -24,9 +24,6 @@ def combine_command(
     here = directory or context.obj["directory"] or Path()
     parts = list(dict.fromkeys((here / part).resolve() for part in parts))
     report = combine(workspace, parts, Options(all_cores=True))
-    for part in parts:
-        if not part.exists():
-            warn(f"{part.name}: does not exist, and no document needs it. Taken as an empty shard.")
     for note in report.warnings + report.problems:
         warn(str(note))
     totals = f"{count(report.documents, 'document')}, {count(report.total_chunks, 'chunk')}"

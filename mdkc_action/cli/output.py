@@ -1,6 +1,5 @@
-"""Results go to stdout; progress and problems to stderr. Text from documents never drives the terminal."""
+"""Results go to stdout; progress and problems to stderr."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,12 +8,9 @@ from typing import Any, TextIO
 
 import orjson
 
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from mdkc_action.printable import printable
+
 _QUIET_SECONDS = 1.0
-
-
-def printable(line: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], line)
 
 
 def say(line: str = "") -> None:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from mdkc_action.cli.output import printable, progress_bar, say, say_json, warn
+from mdkc_action.cli.output import progress_bar, say, say_json, warn
 from mdkc_action.cli.place import Directory, Index, workspace_for
 from mdkc_action.errors import MdkcError
+from mdkc_action.printable import printable
 
 if TYPE_CHECKING:
     from mdkc_action.search.hit import Hit

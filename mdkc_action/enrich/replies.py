@@ -21,7 +21,7 @@ def _line(value: Any, limit: int = MAX_TEXT) -> str:
 
 
 def _key(value: Any) -> str:
-    return _line(_line(value).lower().replace(";", " "), MAX_KEY).strip(" .")
+    return _line(_line(value).lower(), MAX_KEY).strip(" .")
 
 
 def _as_list(value: Any) -> list[Any]:

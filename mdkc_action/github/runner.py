@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Mapping
 from typing import Literal
 
-from mdkc_action.cli.output import printable
 from mdkc_action.pipeline.report import Note
+from mdkc_action.printable import printable
 
 Level = Literal["notice", "warning", "error"]
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from mdkc_action.cli.output import printable
 from mdkc_action.github.result import ROWS, Changes, Result
 from mdkc_action.github.runner import Level
 from mdkc_action.pipeline.report import Note, Report, count
+from mdkc_action.printable import printable
 
 _SECTIONS = 3
 

@@ -61,6 +61,9 @@ class FolderStore:
                 os.rmdir(self._prefix + document)
                 self._folders.discard(self._prefix + document)
 
+    def create(self) -> None:
+        self.location.mkdir(parents=True, exist_ok=True)
+
     def commit(self) -> None:
         with suppress(OSError):  # each write stands alone, so all that can be left is a killed run's last one
             os.unlink(self._prefix + TEMPORARY)

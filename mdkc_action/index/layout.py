@@ -42,6 +42,9 @@ class Store(Protocol):
     def commit(self) -> None:
         """Finish the writes and removals."""
 
+    def create(self) -> None:
+        """Make an empty index if there is none."""
+
 
 @contextmanager
 def replacing(file: str | Path, temporary: str | Path) -> Iterator[IO[bytes]]:

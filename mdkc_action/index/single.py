@@ -23,6 +23,9 @@ class FileStore:
         self._spool: IO[bytes] | None = None
         self._changes: dict[str, tuple[int, int]] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_spool": None, "_changes": {}}  # a spawned worker only reads
+
     def versions(self) -> dict[str, int]:
         self._scan()
         return dict(self._versions)
@@ -44,6 +47,11 @@ class FileStore:
 
     def remove(self, document: str) -> None:
         self.write(document, b"")
+
+    def create(self) -> None:
+        if not self.location.exists() and not self._kept:
+            self.location.parent.mkdir(parents=True, exist_ok=True)
+            self.location.touch()
 
     def commit(self) -> None:
         temporary = Path(f"{self.location}{TEMPORARY}")

@@ -40,6 +40,8 @@ def refresh(
     if options.dry_run:
         return
     found.store.commit()
+    if options.shard:  # a shard with no documents still has a part to hand on
+        found.store.create()
     cache = StampCache(state, found.store)
     cache.forget(found.orphans)
     cache.save(writer.stamps)

@@ -302,3 +302,19 @@ def test_a_write_that_dies_leaves_the_old_records_whole(repo, index):
     repo.edit("a.md", "rain", "wind")
     repo.run("--index", index)
     assert repo.git("ls-files", "--others") == files
+
+
+@LAYOUTS
+def test_workers_that_are_spawned_as_on_macos_and_windows_give_the_same_index(repo, tmp_path, index):
+    for number in range(201):
+        repo.write(f"{number}.md", page(str(number), "One"), add=False)
+    repo.commit()
+    repo.run("--index", index)
+    repo.git("rm", "-q", "0.md")
+    spawning = (
+        "import multiprocessing as m; spawn = m.get_context('spawn'); m.get_context = lambda _=None: spawn;"
+        "from mdkc_action.cli import main; main()"
+    )
+    repo.shell(sys.executable, "-c", spawning, "--index", index, "--merge-keys")
+    expected = rebuilt(repo, tmp_path, merge_keys=True)
+    assert exported(repo, "--index", index) == b"".join(expected.values()).decode()

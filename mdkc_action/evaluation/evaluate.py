@@ -63,6 +63,8 @@ class Evaluation(NamedTuple):
 
     def of_documents(self, name: str, documents: Documents) -> Trial:
         with scratch_catalog(documents) as catalog:
+            if catalog.is_empty():
+                raise MdkcError(f"{name}: no documents in {self.workspace.root}. Run eval where they are, or use -C.")
             return self._run(name, catalog)
 
     def _run(self, name: str, catalog: Catalog) -> Trial:

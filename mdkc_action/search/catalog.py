@@ -5,6 +5,7 @@ import os
 import sqlite3
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,8 +47,9 @@ class Entry(NamedTuple):
 
 class Catalog:
     def __init__(self, folder: Path, index: Path) -> None:
-        identity = os.fsencode(f"{index} {__version__} {_LAYOUT} {unicodedata.unidata_version}")
-        self.database = Database(folder / f"search-{hashlib.sha256(identity).hexdigest()[:16]}.sqlite", _SCHEMA)
+        self._family = f"search-{hashlib.sha256(os.fsencode(index)).hexdigest()[:16]}"
+        self._file = folder / f"{self._family}-{__version__}-{_LAYOUT}-{unicodedata.unidata_version}.sqlite"
+        self.database = Database(self._file, _SCHEMA)
 
     def followed(self) -> str | None:
         """The signature of the index that this is a copy of."""
@@ -71,6 +73,9 @@ class Catalog:
                 connection.execute("INSERT INTO words (words) VALUES ('optimize')")
             connection.execute("DELETE FROM followed")
             connection.execute("INSERT INTO followed VALUES (?)", (signature,))
+        for other_version in set(self._file.parent.glob(f"{self._family}-*.sqlite")) - {self._file}:
+            with suppress(OSError):  # on Windows, while it is open
+                other_version.unlink()
 
     def load(self, documents: Iterable[tuple[str, list[Record]]]) -> None:
         """Fill an empty catalog with records that are in no index."""

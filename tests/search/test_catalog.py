@@ -56,6 +56,15 @@ def test_a_damaged_store_is_made_again(docs, damage):
     assert docs.search("number3") == before != []
 
 
+def test_an_upgrade_leaves_no_old_store_behind(docs, monkeypatch):
+    docs.search("trays")
+    [old] = store_files(docs)
+    monkeypatch.setattr(catalog, "__version__", "99.0")
+    assert docs.paths("number3") == ["other3"]
+    [new] = store_files(docs)
+    assert new != old
+
+
 def test_an_open_searcher_outlives_its_store_being_deleted(docs):
     with api.open_searcher(docs.root) as searcher:
         searcher.search("trays")

@@ -25,18 +25,6 @@ _CLOSING = {"---": re.compile(r"\n(?:---|\.\.\.)\n"), "+++": lazy(r"\n\+\+\+\n")
 _LOOKS_LIKE_KEYS = lazy(r"""(?:\n#.*+)*+\n[ \t]*+(?:["']?[\w.-]++["']?[ \t]*+[:=]|\[\w++\]\n|draft\b|mdkc\b)""", re.I)
 _MENTIONS_HIDING = lazy(r"\b(?:draft|mdkc)\b", re.I)
 
-# Most front matter is flat strings, which need no YAML library: loading one takes longer than splitting a page.
-_PLAIN = r"""[^-\s?:,\[\]{}#&*!|>'"%@`=<~.+](?:[^\n:#]++|:(?=\S)|(?<! )#)*+"""
-_QUOTED = r""""[^"\\\n]*+"|'[^'\n]*+'"""
-_WORDS = r"""\[(?:(?:\w[-\w ./]*+|'[-\w ./]*+'|"[-\w ./]*+")(?:, ?|(?=\])))*+\]"""
-_VALUE = rf"(?:{_PLAIN}|{_QUOTED}|{_WORDS})"
-_KEY = r"[A-Za-z][-\w]{0,99}+"
-_LINES = r"[|>]-(?:\n  \S.*+)++"
-_SIMPLE_ENTRY = re.compile(
-    rf"\n(?:#.*+|({_KEY}):(?: ++({_VALUE}|{_LINES})|(?:\n  {_KEY}: {_VALUE})++|(?:\n  - {_VALUE})*+))(?=\n|\Z)"
-)
-_NOT_A_STRING = re.compile(r"\[|[0-9][-+.:\w ]*+\Z|(?:true|false|yes|no|on|off|null)\Z|\Z", re.I)
-
 
 class FrontMatter(NamedTuple):
     end: int
@@ -76,11 +64,7 @@ def read_front_matter(text: str, keys: Collection[str] = ()) -> FrontMatter:
     try:
         if len(source) > MAX_CHARS:
             raise ValueError(f"over {MAX_CHARS:,} characters")
-        values = _read_simple(source, keys) if opening[1] == "---" else _read_toml(source, keys)
-        if values is None:
-            from mdkc_action.markdown.yaml_values import read_yaml
-
-            values = _json_values(read_yaml(source, lambda key: _is_wanted(key, keys), NAMES))
+        values = _read_yaml(source, keys) if opening[1] == "---" else _read_toml(source, keys)
     except (ValueError, RecursionError) as error:
         cause = "nested too deeply" if isinstance(error, RecursionError) else str(error)
         return _broken(source, f"is not valid {'YAML' if opening[1] == '---' else 'TOML'} ({cause})", closing.end())
@@ -103,25 +87,10 @@ def _is_wanted(key: str, keys: Collection[str]) -> bool:
     return key in keys or key.lower() in _OWN_KEYS
 
 
-def _read_simple(source: str, keys: Collection[str]) -> dict[str, Any] | None:
-    """What YAML would give, or None where only YAML can say."""
-    found = _SIMPLE_ENTRY.split(source)
-    if (
-        not any(found[1::3])
-        or "".join(found[::3]).strip("\n")
-        or not source.replace("\n", "").replace("\xa0", "").isprintable()
-    ):
-        return None
-    values = {}
-    for key, value in zip(found[1::3], found[2::3], strict=True):
-        if key and _is_wanted(key, keys):
-            if _NOT_A_STRING.match(value or ""):
-                return None
-            if value[0] in "|>":
-                values[key] = value[5:].replace("\n  ", "\n" if value[0] == "|" else " ")
-            else:
-                values[key] = value[1:-1] if value[0] in "\"'" else value
-    return values
+def _read_yaml(source: str, keys: Collection[str]) -> dict[str, Any]:
+    from mdkc_action.markdown.yaml_values import read_yaml
+
+    return _json_values(read_yaml(source, lambda key: _is_wanted(key, keys), NAMES))
 
 
 def _read_toml(source: str, keys: Collection[str]) -> dict[str, Any]:

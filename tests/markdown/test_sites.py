@@ -91,7 +91,7 @@ def test_libraries_are_loaded_only_when_needed():
 import sys, mdkc_action.markdown.pages
 assert "mistune" not in sys.modules
 from mdkc_action.chunking.split import Settings, split_document
-split_document("a.md", "---\\ntitle: A\\n---\\nText", Settings(), {}.get)
+split_document("a.md", "# A\\n\\nText", Settings(), {}.get)
 assert not {"yaml", "tomllib"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -19,7 +19,7 @@ from mdkc_action.markdown.block import (
 )
 from mdkc_action.markdown.patterns import LIST_MARKER, lazy
 
-_LINK = r"[*_]{0,2}\[(?:[^][\n]++|\[[^][\n]*+\])++\]\(#(?:[^()\n]++|\([^()\n]*+\))*+\)[*_]{0,2}"
+_LINK = r"[*_]{0,2}\[(?:[^][]++|\[[^][]*+\])++\]\(#(?:[^()\n]++|\([^()\n]*+\))*+\)[*_]{0,2}"
 _LIST_OF_LINKS = lazy(rf"(?:\s*+(?:{LIST_MARKER} ++(?:[0-9.]++ )?{_LINK}|<!--.*-->)\n)++")
 _RUN_OF_LINKS = lazy(rf"(?:{_LINK}[\s|·•,]*+)++")
 _PLACEHOLDER = lazy(

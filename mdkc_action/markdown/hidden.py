@@ -7,7 +7,7 @@ from operator import attrgetter
 from mdkc_action.markdown.block import DEFINITION, HEADING, HIDDEN, UNSEEN, VERBATIM, Block
 from mdkc_action.markdown.dialects.html import EMPTY_ANCHOR
 from mdkc_action.markdown.headings import ATTRIBUTES, MAX_TITLE
-from mdkc_action.markdown.patterns import CODE_SPAN, lazy
+from mdkc_action.markdown.patterns import CODE_SPAN, DATA_URI, lazy
 from mdkc_action.markdown.state import State
 
 Span = tuple[int, int]
@@ -20,12 +20,11 @@ _SIGNS = (
     re.compile(r";base64,"),
     re.compile(r"\)=\n"),
 )
-PAYLOAD = r"(?<=;base64,)[A-Za-z0-9+/=%]{16,}+(?:\n *+[A-Za-z0-9+/=%]{40,}+)*+"
 _START = lazy(
     rf"{CODE_SPAN}|\\.|(?P<html><!--)|(?P<mdx>\{{\s*+/\*)|(?P<liquid>\{{%-? *+comment *+-?%\}})"
     r"|(?P<script><(?i:script)(?=[\s>]))|(?P<style><(?i:style)(?=[\s>]))"
     rf"|(?P<whole>{EMPTY_ANCHOR}|\{{%-? *+(?:raw|endraw|#[^%]*+) *+-?%\}}|\{{:(?: *+[.#][-\w]++)++ *+\}})"
-    rf"|;base64,(?P<payload>{PAYLOAD})"
+    rf"|(?P<payload>{DATA_URI})"
 )
 _ENDS = {
     "html": lazy("-->"),

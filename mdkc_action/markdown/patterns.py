@@ -6,6 +6,7 @@ from typing import Any, cast
 # Scripts written without spaces, where a line break stands for nothing. Korean is not one of them.
 UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 CODE_SPAN = r"`(?:[^`]++`|`(?:[^`]++|`(?!`)){1,99}+``)"
+DATA_URI = r"data:[-\w.+/;=]{0,100}?;base64,[A-Za-z0-9+/=%]{16,}+(?:\n *+[A-Za-z0-9+/=%]{40,}+)*+"
 LIST_MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])"
 
 

@@ -4,12 +4,12 @@ from mistune.util import unikey
 
 from mdkc_action.markdown.block import Block
 from mdkc_action.markdown.code import prose_and_code
-from mdkc_action.markdown.patterns import CODE_SPAN, lazy
+from mdkc_action.markdown.patterns import CODE_SPAN, DATA_URI, lazy
 
 MAX_DEFINITION = 2000
 
 _LABEL = lazy(rf"{CODE_SPAN}|\[((?:[^\\\[\]]|\\.){{1,999}}+)\](?!\(|\[[^]])")
-_PAYLOAD = lazy(r"(?<=;base64,)[A-Za-z0-9+/=%]++")
+_DATA_URI = lazy(DATA_URI)
 _QUOTE_MARKS = lazy(r"\n[ \t>]*+")
 
 
@@ -19,7 +19,7 @@ def read_definitions(blocks: list[Block], src: str) -> dict[str, str]:
     for block in blocks:
         line = _QUOTE_MARKS.sub(" ", src[src.index("[", block.start) : block.end - 1])
         if ";base64," in line:
-            line = _PAYLOAD.sub("", line)
+            line = _DATA_URI.sub("data:", line)
         if len(line) <= MAX_DEFINITION:
             definitions.setdefault(unikey(block.title), line)
     return definitions

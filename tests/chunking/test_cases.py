@@ -70,7 +70,7 @@ def test_a_long_table_is_cut_between_rows_under_its_header():
 
 def test_base64_goes_and_the_alt_text_stays():
     [chunk] = chunks("data-uri.md")
-    assert chunk.text.endswith("![plot plan](data:image/png;base64,)")
+    assert chunk.text.endswith("![plot plan]()")
 
 
 def test_duplicate_anchors_are_numbered():

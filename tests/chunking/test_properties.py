@@ -146,7 +146,7 @@ SCRAPS = [
     *["{{< highlight >}}", "{{< /highlight >}}", "{% comment %}", "{% endcomment %}", "{% raw %}\n", "{% endraw %}\n"],
     *["import P from './p.md'\n", "export const a = {", "<P />", '--8<-- "p.md"\n', "{{#include p.md}}", "<<< p.md\n"],
     *["<!--@include: p.md#a-->", "```{include} p.md\n```\n", "[a]: b\n", "[a]", "[^1]: ", "- [a](#b)\n", "title: a\n"],
-    *[";base64,AAAAAAAAAAAAAAAAAAAAAAAA", "long " * 30, "x" * 120, "{% highlight a %}\n", "{% endhighlight %}\n"],
+    *["data:a;base64,AAAAAAAAAAAAAAAAAAAAAAAA", "long " * 30, "x" * 120, "{% highlight a %}\n", "{% endhighlight %}\n"],
 ]
 
 

@@ -125,6 +125,7 @@ def test_myst_comments_go_on_a_myst_page():
     "contents",
     [
         "- [A](#a)\n    - [B `c`](#b)",
+        "- [A long title that\n  wraps](#a)\n- [B](#b)",
         "## Contents\n\n1. [A](#a)\n2. [B](#b)",
         '<div class="list">\n\n[A](#a)\n[B](#b)\n\n</div>',
         "<details>\n<summary>Contents</summary>\n\n- [A](#a)\n- [B](#b)\n</details>",

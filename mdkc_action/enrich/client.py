@@ -41,7 +41,8 @@ class Client:
         """Raises `Stop` when the run may make no more calls."""
         dialect, answers_before = self._dialect, self._answers
         attempts: Counter[Kind] = Counter()
-        while isinstance(result := self._call(prompt, shape, dialect), Fault):
+        again = False
+        while isinstance(result := self._call(prompt, shape, dialect.parameters(prompt, again)), Fault):
             if other := dialect.after(result):
                 dialect = other
                 continue
@@ -49,9 +50,10 @@ class Client:
             if attempts[result.kind] >= _ATTEMPTS.get(result.kind, 1):
                 self._note_failure(result, others_answered=self._answers > answers_before)
                 return result
-            if result.kind is Kind.CUT_OFF:
-                dialect = dialect._replace(room=dialect.room * 4)
-            elif result.kind is not Kind.BAD_REPLY:
+            if result.kind in (Kind.CUT_OFF, Kind.BAD_REPLY):
+                again = True
+                dialect = dialect._replace(room=dialect.room * (4 if result.kind is Kind.CUT_OFF else 1))
+            else:
                 backoff = _FIRST_WAIT * 2 ** (attempts[result.kind] - 1) * random.uniform(0.75, 1.25)
                 self._budget.wait(backoff if result.retry_after is None else result.retry_after)
         with self._turn:
@@ -72,11 +74,11 @@ class Client:
             self._budget.halt(fault=f"{fault.cause}. {fault.fix}")
             raise Stop
 
-    def _call(self, prompt: Prompt, shape: type[Reply], dialect: Dialect) -> Reply | Fault:
+    def _call(self, prompt: Prompt, shape: type[Reply], parameters: dict[str, Any]) -> Reply | Fault:
         self._budget.reserve()
         usage = None
         try:
-            completion = self._completions.create(model=self._model, **dialect.parameters(prompt))
+            completion = self._completions.create(model=self._model, **parameters)
             choice = completion.choices[0]
             content = _text_of(choice.message.content)
             counted = _tokens(completion, "prompt_tokens")

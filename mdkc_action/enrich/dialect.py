@@ -16,12 +16,12 @@ class Dialect(NamedTuple):
     room: int = 1
     """A multiple of the task's token limit. Reasoning counts against it."""
 
-    def parameters(self, prompt: Prompt) -> dict[str, Any]:
+    def parameters(self, prompt: Prompt, again: bool) -> dict[str, Any]:
         task = prompt.task
         messages = [{"role": "system", "content": task.instructions}, {"role": "user", "content": prompt.data}]
         parameters: dict[str, Any] = {"messages": messages, self.limit_name: min(task.max_tokens * self.room, 8000)}
         if self.temperature:
-            parameters["temperature"] = 0
+            parameters["temperature"] = 0.7 if again else 0  # at 0, a model that looped would loop again
         if self.schema:
             schema = {"name": task.name, "strict": True, "schema": task.schema}
             parameters["response_format"] = {"type": "json_schema", "json_schema": schema}

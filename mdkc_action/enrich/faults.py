@@ -91,8 +91,8 @@ def classify(error: openai.APIError, endpoint: Endpoint, model: str) -> Fault:
 def was_truncated(prompt: str, estimate: int, counted: int) -> bool:
     """Ollama drops what does not fit its context and says nothing. Only its count of the prompt's tokens tells."""
     at_ceiling = counted >= 2048 and (counted % 1024 == 0 or (counted + 1) % 1024 == 0) and estimate > counted * 0.6
-    # No tokenizer makes fewer tokens than there are words. A count that is tiny is a proxy's placeholder.
-    return at_ceiling or 400 <= counted < len(re.findall(r"\w+", prompt))
+    # No tokenizer makes far fewer tokens than there are words. A count that is tiny is a proxy's placeholder.
+    return at_ceiling or 400 <= counted < 0.8 * len(re.findall(r"\w+", prompt))
 
 
 def _retry_after(error: openai.APIStatusError) -> float | None:

@@ -37,17 +37,14 @@ def structural_fields(chunk: Chunk, key: str) -> Enrichment:
 
 
 def known_fields(chunks: list[Chunk], lookup: Lookup, settings: Settings) -> list[Enrichment]:
-    keys = [reuse_key(chunk) for chunk in chunks]
-    replies = lookup(keys + [context_key(key) for key in keys if settings.contextual])
-    fields = []
-    for chunk, key in zip(chunks, keys, strict=True):
-        one = structural_fields(chunk, key)
-        if reply := replies.get(key):
-            one.update(reply)
-            if settings.contextual:
-                one["context"] = "" if one["enrichment_error"] else replies.get(context_key(key))
-        fields.append(one)
-    if replies:
+    fields = [structural_fields(chunk, reuse_key(chunk)) for chunk in chunks]
+    keys = [one["enrichment_key"] for one in fields]
+    if replies := lookup(keys + [context_key(key) for key in keys if settings.contextual]):
+        for one, key in zip(fields, keys, strict=True):
+            if reply := replies.get(key):
+                one.update(reply)
+                if settings.contextual:
+                    one["context"] = "" if one["enrichment_error"] else replies.get(context_key(key))
         _drop_unknown_related_keys(fields)
         if settings.consolidate_keys and all(map(is_paid, fields)):
             _set_merge_keys(fields, lookup)

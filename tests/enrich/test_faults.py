@@ -76,6 +76,13 @@ def test_a_passing_fault_is_retried(run, model, passing):
     assert (report.pending, report.problems) == (0, [])
 
 
+def test_a_reply_that_loops_is_not_asked_for_in_the_same_way_again(run, model):
+    loop = completion('{"title": "T", "summary": "Illuminate' + "\\" * 60, finish_reason=None)
+    model.respond = lambda request: loop if "about S3 " in prompt_of(request) and not request["temperature"] else None
+    assert run().pending == 0
+    assert [bool(request["temperature"]) for request in model.requests].count(True) == 1
+
+
 def test_waits_double_and_follow_retry_after(run, model, monkeypatch):
     waits = []
     monkeypatch.setattr(client.Budget, "wait", lambda _, seconds: waits.append(seconds))
@@ -160,7 +167,7 @@ def test_a_chunk_that_cannot_work_is_marked_until_its_text_changes(run, repo, mo
     assert len(model.take()) == CHUNKS
     report = run()
     assert (report.exit_code, report.pending, model.requests) == (0, 0, [])
-    repo.edit("a.md", "poison", "tonic")
+    repo.edit("a.md", "poison " + "a b " * 300, "tonic ")
     assert run().enriched == 1
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, fields
@@ -110,6 +111,10 @@ def _first_fault(settings: Settings) -> tuple[list[str], str] | None:
     for name in ("base_url", "embedding_base_url"):
         if (url := getattr(settings, name)) and not _is_web_url(url):
             return [name], "should be a URL such as http://localhost:11434/v1"
+    if settings.site_url and not (_is_web_url(settings.site_url) or settings.site_url.startswith("/")):
+        return ["site_url"], "should be a URL such as https://docs.example.com/"
+    if "{" in re.sub(r"\{(site_url|route|path|stem|name|slug)\}|#\{anchor\}$", "", settings.url_template or ""):
+        return ["url_template"], "may hold only {site_url}, {route}, {path}, {stem}, {name} and {slug}"
     return None
 
 

@@ -35,6 +35,8 @@ def test_flags_beat_variables_which_beat_files(repo, monkeypatch):
         ('include = "docs"', "mdkc.toml: include: should be a list"),
         ('site = "jekyll"', "mdkc.toml: site: should be 'github', "),
         ('base_url = "localhost:11434"', "mdkc.toml: base_url: should be a URL"),
+        ('site_url = "docs.example.com"', "mdkc.toml: site_url: should be a URL"),
+        ('url_template = "{site_url}/{page}"', "mdkc.toml: url_template: may hold only"),
         ('api_key = "sk-secret"', "mdkc.toml: api_key: a key does not belong in a file"),
         ("consolidate_keys = true", "mdkc.toml: consolidate_keys: has no effect without merge_keys"),
         ("model = ", "mdkc.toml: not valid TOML"),

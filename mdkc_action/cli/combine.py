@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mdkc_action.cli.output import say, warn
+from mdkc_action.cli.output import say
 from mdkc_action.cli.place import Directory, Index, workspace_for
+from mdkc_action.cli.run import print_notes
 
 
 def combine_command(
@@ -24,8 +25,7 @@ def combine_command(
     here = directory or context.obj["directory"] or Path()
     parts = list(dict.fromkeys((here / part).resolve() for part in parts))
     report = combine(workspace, parts, Options(all_cores=True))
-    for note in report.warnings + report.problems:
-        warn(str(note))
+    print_notes(report)
     totals = f"{count(report.documents, 'document')}, {count(report.total_chunks, 'chunk')}"
     pending = f", {report.pending:,} pending" * bool(report.pending)
     say(f"Combined {count(len(parts), 'part')}: {totals}{pending}; {len(report.changed + report.removed):,} changed")

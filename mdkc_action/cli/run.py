@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mdkc_action.pipeline.report import Estimate, Report
 
 _ASK_ABOVE = 500  # calls
+_WARNINGS_SHOWN = 20
 
 
 def run(
@@ -92,8 +93,7 @@ def run(
 
 
 def print_report(report: "Report", as_json: bool = False) -> None:
-    for note in report.warnings + report.problems:
-        warn(str(note))
+    print_notes(report)
     if as_json:
         say_json(report.as_json())
         return
@@ -104,6 +104,17 @@ def print_report(report: "Report", as_json: bool = False) -> None:
             for path in paths:
                 say(f"{verb} {path}")
     say(report.summary())
+
+
+def print_notes(report: "Report") -> None:
+    """Problems come last, where they are seen; so does what is said about the whole run."""
+    about_pages = [note for note in report.warnings if note.path]
+    for note in about_pages[:_WARNINGS_SHOWN]:
+        warn(str(note))
+    if more := len(about_pages[_WARNINGS_SHOWN:]):
+        warn(f"Warnings not shown: {more:,}. To list them all, run mdkc-index --all --json.")
+    for note in [note for note in report.warnings if not note.path] + report.problems:
+        warn(str(note))
 
 
 def _confirm(estimate: "Estimate") -> bool:

@@ -55,4 +55,6 @@ def _content(files: Files) -> bytes:
         name: f"{'# ' * (name not in known)}{name} = {orjson.dumps(known.get(name, example)).decode()}"
         for name, example in _EXAMPLES.items()
     }
+    if template := known.get("url_template"):
+        lines["docs_dir"] += f'\nurl_template = "{template}"'
     return _TEXT.format(**lines).encode()

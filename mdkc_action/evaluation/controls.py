@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from mdkc_action.chunking.chunk import Chunk, Page
 from mdkc_action.evaluation.tokens import cut
-from mdkc_action.index.assemble import Origin
 from mdkc_action.index.record import Record
+from mdkc_action.pipeline.assemble import Origin
 from mdkc_action.pipeline.build import make_records
 from mdkc_action.settings import Settings
 

@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeVar
 from mdkc_action.enrich.journal import Journal
 from mdkc_action.enrich.reuse import Replies, replies_in
 from mdkc_action.errors import DocumentError, MdkcError
-from mdkc_action.index.assemble import stale_union
 from mdkc_action.index.jsonl import encode, parse_lines
 from mdkc_action.index.layout import SUFFIX
 from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.index.single import STRAY, FileStore
+from mdkc_action.pipeline.assemble import stale_union
 from mdkc_action.pipeline.build import make_records, origin_of, read_page
 from mdkc_action.repo.git import GitError, Repository
 from mdkc_action.repo.source import GitSource

@@ -11,11 +11,11 @@ from mdkc_action.enrich.fields import known_fields
 from mdkc_action.enrich.journal import Journal
 from mdkc_action.enrich.reuse import Lookup, Replies, replies_in
 from mdkc_action.errors import DocumentError
-from mdkc_action.index.assemble import Origin, assemble
 from mdkc_action.index.jsonl import encode, parse_lines
 from mdkc_action.index.layout import Store
 from mdkc_action.index.record import CHUNKER, Include, Record
 from mdkc_action.index.stamps import NO_RECORDS, Stamp, pack_includes, stamp_records
+from mdkc_action.pipeline.assemble import Origin, assemble
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.settings import Settings
 

@@ -102,8 +102,8 @@ class _Writer:
 
     def _salvage(self, path: str) -> None:
         """With no readable source to rebuild from, a damaged file still has to become a valid one."""
-        from mdkc_action.index.assemble import stale_union
         from mdkc_action.index.jsonl import encode, parse_lines
+        from mdkc_action.pipeline.assemble import stale_union
 
         store = self.found.store
         if records := stale_union(parse_lines(store.read(path), store.file(path)).records, path):

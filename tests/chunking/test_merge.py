@@ -1,7 +1,7 @@
 from mdkc_action.chunking.chunk import Chunk
 from mdkc_action.chunking.merge import Unit, restructure
 from mdkc_action.enrich.fields import structural_fields
-from mdkc_action.index.assemble import Origin, assemble
+from mdkc_action.pipeline.assemble import Origin, assemble
 
 
 def units(*specs, by="model"):

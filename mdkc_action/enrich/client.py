@@ -91,7 +91,7 @@ class Client:
         finally:
             self._budget.settle(usage)
 
-        if faults.was_truncated(prompt.task.instructions + prompt.data, prompt.tokens(), counted):
+        if faults.was_truncated(prompt.task.instructions + prompt.data, counted):
             return faults.TOO_LONG
         if reply := parse_reply(self._endpoint.redact(content), shape):
             return reply

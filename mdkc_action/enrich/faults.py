@@ -88,9 +88,10 @@ def classify(error: openai.APIError, endpoint: Endpoint, model: str) -> Fault:
     return Fault(Kind.REJECTED, cause, "Check that the model and base_url offer chat completions.", detail)
 
 
-def was_truncated(prompt: str, estimate: int, counted: int) -> bool:
+def was_truncated(prompt: str, counted: int) -> bool:
     """Ollama drops what does not fit its context and says nothing. Only its count of the prompt's tokens tells."""
-    at_ceiling = counted >= 2048 and (counted % 1024 == 0 or (counted + 1) % 1024 == 0) and estimate > counted * 0.6
+    # Digits can take a token each, so only the number of bytes bounds how many the prompt should have.
+    at_ceiling = 2048 <= counted < len(prompt.encode()) and counted % 1024 in (0, 1023)
     # No tokenizer makes far fewer tokens than there are words. A count that is tiny is a proxy's placeholder.
     return at_ceiling or 400 <= counted < 0.8 * len(re.findall(r"\w+", prompt))
 

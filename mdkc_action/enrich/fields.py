@@ -1,6 +1,7 @@
 """Give each chunk its fields with no call: what was paid for earlier, or else what its structure says."""
 
 from hashlib import sha256
+from unicodedata import normalize
 
 from mdkc_action.chunking.chunk import Chunk
 from mdkc_action.enrich.reuse import Lookup, consolidation_key, context_key
@@ -15,7 +16,7 @@ MAX_KEY = 80
 
 def reuse_key(chunk: Chunk) -> str:
     """Changing how this is made would orphan everything that users have paid for."""
-    return sha256("\0".join((*chunk.section_path, wording(chunk.text))).encode()).hexdigest()[:32]
+    return sha256(normalize("NFC", "\0".join((*chunk.section_path, wording(chunk.text)))).encode()).hexdigest()[:32]
 
 
 def structural_fields(chunk: Chunk, key: str) -> Enrichment:

@@ -54,7 +54,7 @@ def _prose(text: str, labels: set[str]) -> str:
     is_table = "|" in text
     if is_table:
         text = _DELIMITER_ROW.sub("\n|-|", text)
-    text = text.strip().replace("\n\n", " ").replace("\n", " ").replace("\t", " ")
+    text = text.strip().replace("\n\n", " ").replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
     if "  " in text:
         text = _SPACES.sub(" ", text)
     if is_table:

@@ -15,7 +15,8 @@ CORPORA = ["astro", "fastapi", "hugo", "mkdocs-material", "myst", "redux-toolkit
 # Generous on purpose: whatever this matches may be left out, and nothing else may.
 MAY_GO = re.compile(
     r"<!--.*?-->|\{\s*/\*.*?\*/\s*\}|<(script|style)\b.*?</\1>|^(?:import|export) .*?(?:\n\n(?![\s}\])<])|\Z)"
-    r"|\{:? *(?:[#.]|[-\w]+=)[^{}\n]*\}|<(?:a|span|div) [^<>]*(?:name|id)=[^<>]*>(?: *</\w+>)?|data:[\w/+]*;base64,[\w+/=]+"
+    r"|\{:? *(?:[#.]|[-\w]+=)[^{}\n]*\}|<(?:a|span|div) [^<>]*(?:name|id)=[^<>]*>(?: *</\w+>)?"
+    r"|data:[\w/+]*;base64,[\w+/=]+"
     r"|^[ >]*\[[^]\n]+\]: *\n? *\S+(?: [^\n]*)?$|^\([^\n]+\)=$|^%[^\n]*|^\+\+\+[^\n]*|\{%-? *(?:end)?raw *-?%\}"
     r"|(?:^#+ [^\n]*\n+)?(?:<div[^\n]*\n+)?(?:^[-* \d.]*\[[^\n]*\]\(#[^\n]*\n+)+(?:</div>)?|^\[(?:TOC|\[toc\])\]",
     re.M | re.S,

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from mdkc_action.enrich import client
+from mdkc_action.enrich.faults import was_truncated
 from mdkc_action.pipeline.options import Options
 from mdkc_action.update import check, update
 from mdkc_action.workspace import open_workspace
@@ -169,6 +170,11 @@ def test_a_chunk_that_cannot_work_is_marked_until_its_text_changes(run, repo, mo
     assert (report.exit_code, report.pending, model.requests) == (0, 0, [])
     repo.edit("a.md", "poison " + "a b " * 300, "tonic ")
     assert run().enriched == 1
+
+
+@pytest.mark.parametrize(("counted", "truncated"), [(4096, True), (4001, False), (100, False)])
+def test_a_prompt_of_digits_is_truncated_when_its_count_stops_at_the_context_size(counted, truncated):
+    assert was_truncated("\n".join(str(7919**3 * n) for n in range(1, 330)), counted) is truncated
 
 
 def test_one_chunk_that_breaks_the_server_holds_up_no_other(run, repo, model):

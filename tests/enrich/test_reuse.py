@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
+import unicodedata
 
 import pytest
 
@@ -57,6 +58,13 @@ def test_a_plain_mv_that_is_added_later_costs_no_calls(paid, model):
 def test_reordering_rewrapping_and_copying_cost_no_calls(paid, model):
     paid.write("a.md", page("A", "Three", "One", "Two").replace(", and ", ",\nand  "))
     paid.write("v2/b.md", paid.read("b.md"))
+    assert costs(paid, model) == 0
+
+
+def test_no_break_spaces_and_decomposed_accents_cost_no_calls(paid, model):
+    paid.write("c.md", text := page("Café", "Crème"))
+    assert costs(paid, model) == 1
+    paid.write("c.md", unicodedata.normalize("NFD", text).replace("the wind", "the\xa0wind"))
     assert costs(paid, model) == 0
 
 

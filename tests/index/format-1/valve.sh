@@ -1,0 +1,2 @@
+valve on
+sleep 600

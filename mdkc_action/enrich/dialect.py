@@ -17,8 +17,9 @@ class Dialect(NamedTuple):
     """A multiple of the task's token limit. Reasoning counts against it."""
 
     def parameters(self, prompt: Prompt, again: bool) -> dict[str, Any]:
-        task = prompt.task
-        messages = [{"role": "system", "content": task.instructions}, {"role": "user", "content": prompt.data}]
+        """`again` follows a broken reply. Backslashes, as in PHP names, make small models loop in JSON."""
+        task, data = prompt.task, prompt.data.replace("\\", "/") if again else prompt.data
+        messages = [{"role": "system", "content": task.instructions}, {"role": "user", "content": data}]
         parameters: dict[str, Any] = {"messages": messages, self.limit_name: min(task.max_tokens * self.room, 8000)}
         if self.temperature:
             parameters["temperature"] = 0.7 if again else 0  # at 0, a model that looped would loop again

@@ -77,11 +77,13 @@ def test_a_passing_fault_is_retried(run, model, passing):
     assert (report.pending, report.problems) == (0, [])
 
 
-def test_a_reply_that_loops_is_not_asked_for_in_the_same_way_again(run, model):
+def test_a_reply_that_loops_is_not_asked_for_in_the_same_way_again(run, repo, model):
+    repo.edit("a.md", "about S3 ", "about S3 `Illuminate\\Http` ")
     loop = completion('{"title": "T", "summary": "Illuminate' + "\\" * 60, finish_reason=None)
     model.respond = lambda request: loop if "about S3 " in prompt_of(request) and not request["temperature"] else None
     assert run().pending == 0
-    assert [bool(request["temperature"]) for request in model.requests].count(True) == 1
+    (retry,) = (request for request in model.requests if request["temperature"])
+    assert "Illuminate/Http" in prompt_of(retry) and "Illuminate\\Http" in repo.records()[3]["text"]
 
 
 def test_waits_double_and_follow_retry_after(run, model, monkeypatch):

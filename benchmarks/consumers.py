@@ -5,15 +5,13 @@ python -m benchmarks.consumers [--keep FOLDER] [search] [stores]
 `stores` embeds at a stand-in server, so it measures us and not a model. It uses MDKC_TEST_POSTGRES if that is set.
 """
 
-import argparse
 import os
 import shutil
 import uuid
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.process import measure
-from benchmarks.speed import Bench, row, shown
+from benchmarks.speed import main, row, shown
 from tests.fake_embedder import FakeEmbedder
 
 QUERIES = [
@@ -41,8 +39,14 @@ def search(bench):
 
 
 def stores(bench):
-    repo = bench.repo(4)
     ours = bench.environment("extras", f"{Path(__file__).parents[1]}[eval,postgres,qdrant]") / "mdkc-index"
+    for copies in (0, 4):
+        row(f"{copies * 2569:,} files" if copies else "Laravel")
+        _time_stores(bench, ours, bench.repo(copies), embedded=not copies)
+
+
+def _time_stores(bench, ours, repo, embedded):
+    """Embedded Qdrant is meant for up to 20,000 points, so it gets only the small index."""
     shutil.rmtree(bench.folder / "qdrant", ignore_errors=True)
     with FakeEmbedder() as embedder:
         embedder.size = 384
@@ -56,7 +60,10 @@ def stores(bench):
 
         for name in ("First hybrid search", "Hybrid search"):
             timed(name, "search", QUERIES[1], "--mode", "hybrid")
-        for store, url in (("PostgreSQL", os.environ.get("MDKC_TEST_POSTGRES")), ("Qdrant", "qdrant:../qdrant")):
+        for store, url in (
+            ("PostgreSQL", os.environ.get("MDKC_TEST_POSTGRES")),
+            ("Qdrant", embedded and "qdrant:../qdrant"),
+        ):
             if url:
                 sync = ("sync", url, "--namespace", uuid.uuid4().hex, "--collection", "mdkc_benchmark")
                 timed(f"First sync, {store}", *sync)
@@ -64,19 +71,5 @@ def stores(bench):
                 timed(f"Sync after one edit, {store}", *sync)
 
 
-def main():
-    parts = {part.__name__: part for part in (search, stores)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["search"], help=", ".join(parts))
-    parser.add_argument("--runs", type=int, default=9)
-    parser.add_argument("--keep", type=Path, help="work here, and keep the environments for next time")
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as temporary:
-        (folder := (arguments.keep or Path(temporary)).resolve()).mkdir(exist_ok=True)
-        bench = Bench(folder, arguments.runs)
-        for name in arguments.parts:
-            parts[name](bench)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, (search,), stores)

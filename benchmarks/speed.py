@@ -178,10 +178,10 @@ def huge(bench):
     commands(bench, sizes=(40,), runs=1)
 
 
-def main():
-    parts = {part.__name__: part for part in (peers, commands, hooks, huge)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["peers", "commands", "hooks"], help=", ".join(parts))
+def main(description, usual, *others):
+    parts = {part.__name__: part for part in (*usual, *others)}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", default=list(parts)[: len(usual)], help=", ".join(parts))
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--keep", type=Path, help="work here, and keep the environments for next time")
     arguments = parser.parse_args()
@@ -194,4 +194,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, (peers, commands, hooks), huge)

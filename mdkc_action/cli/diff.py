@@ -32,7 +32,7 @@ def diff_command(
 
     workspace = workspace_for(context, directory, index)
     here = directory or context.obj["directory"] or Path()
-    with _open_side(workspace, here, old) as before, _open_side(workspace, here, new) as after:
+    with open_side(workspace, here, old) as before, open_side(workspace, here, new) as after:
         before.refuse_outer_folder(old)
         if new:
             after.refuse_outer_folder(new)
@@ -43,7 +43,7 @@ def diff_command(
         (_print_stat if stat else _print_feed)(diff_indexes(before, after))
 
 
-def _open_side(workspace: "Workspace", here: Path, name: str | None) -> AbstractContextManager["Snapshot"]:
+def open_side(workspace: "Workspace", here: Path, name: str | None) -> AbstractContextManager["Snapshot"]:
     from mdkc_action.index.reader import list_documents, open_store
     from mdkc_action.index.snapshot import Snapshot, open_revision
 

@@ -55,8 +55,8 @@ def eval_command(
     from mdkc_action.extras import require
 
     require("eval", "eval", "numpy", "toktok")
-    from mdkc_action.cli.diff import _open_side
-    from mdkc_action.cli.run import _confirm
+    from mdkc_action.cli.diff import open_side
+    from mdkc_action.cli.run import confirm_spend
     from mdkc_action.evaluation.arms import PAID, parse_arms
     from mdkc_action.evaluation.evaluate import Evaluation
     from mdkc_action.evaluation.findings import Findings
@@ -82,9 +82,9 @@ def eval_command(
         for warning in evaluation.check_questions():
             warn(warning)
         if baseline is not None:
-            with _open_side(workspace, directory or context.obj["directory"] or Path(), baseline) as snapshot:
+            with open_side(workspace, directory or context.obj["directory"] or Path(), baseline) as snapshot:
                 base = evaluation.of_snapshot(baseline, snapshot)
-        others = evaluation.of_arms(arms, Options(confirm=_confirm, progress=progress) if pay else None)
+        others = evaluation.of_arms(arms, Options(confirm=confirm_spend, progress=progress) if pay else None)
         current = evaluation.of_index()
 
     if rankings:

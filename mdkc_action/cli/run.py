@@ -80,7 +80,7 @@ def run(
             shard=Shard.parse(shard) if shard else None,
             dry_run=dry_run,
             all_cores=True,
-            confirm=None if yes else _confirm,
+            confirm=None if yes else confirm_spend,
             progress=progress,
         )
         try:
@@ -117,7 +117,7 @@ def print_notes(report: "Report") -> None:
         warn(str(note))
 
 
-def _confirm(estimate: "Estimate") -> bool:
+def confirm_spend(estimate: "Estimate") -> bool:
     if estimate.calls <= _ASK_ABOVE or not (sys.stdin.isatty() and sys.stderr.isatty()):
         return True
     return typer.confirm(f"This takes {estimate.calls:,} calls (about {estimate.size()}). Go on?", err=True)

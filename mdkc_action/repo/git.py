@@ -51,12 +51,9 @@ class Repository(NamedTuple):
 
     def staged_files(self) -> dict[str, str]:
         """Path to blob id, for each regular file."""
-        files = {}
-        for entry in _split(self.run("ls-files", "--stage", "-z")):
-            details, _, path = entry.partition("\t")
-            if details.startswith(REGULAR_MODES):
-                files[path] = details[7:-2]
-        return files
+        entries = _split(self.run("ls-files", "--stage", "-z"))
+        tab = entries[0].index("\t") if entries else 0  # mode, blob and stage have one width in a repository
+        return {entry[tab + 1 :]: entry[7 : tab - 2] for entry in entries if entry.startswith(REGULAR_MODES)}
 
     def files_at(self, revision: str, under: str = ".") -> dict[str, str]:
         listing = self.run("--literal-pathspecs", "ls-tree", "-r", "-z", "--end-of-options", revision, under)

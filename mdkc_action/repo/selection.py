@@ -9,22 +9,23 @@ from mdkc_action.errors import MdkcError
 from mdkc_action.markdown.pages import is_page
 from mdkc_action.settings import Settings, is_markdown
 
-_HIDDEN = re.compile(r"(?:^|/)(?:\.[^/]+|node_modules)/")
+_HIDDEN = re.compile(r"/(?:\.[^/]+|node_modules)/")
 
 
 def select_documents(paths: Iterable[str], settings: Settings) -> list[str]:
     included = matcher(settings.include, "include") if settings.include else lambda _: True
     excluded = matcher(settings.exclude, "exclude")
     # `include = ["*.md"]` is no wish for node_modules: only a pattern that names a hidden folder opens it.
-    opened = matcher([p for p in settings.include if _HIDDEN.search(f"{p}/") and not p.startswith("!")], "include")
+    opened = matcher([p for p in settings.include if _HIDDEN.search(f"/{p}/") and not p.startswith("!")], "include")
     return [
         path
         for path in paths
-        if is_markdown(path)
+        if not path.endswith(".jsonl")  # half of all paths are the index's own, and this is the quickest no
+        and is_markdown(path)
         and is_page(path, settings)
         and included(path)
         and not excluded(path)
-        and (not _HIDDEN.search(path) or opened(path))
+        and (not _HIDDEN.search("/" + path) or opened(path))
     ]
 
 

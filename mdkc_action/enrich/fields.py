@@ -16,7 +16,8 @@ MAX_KEY = 80
 
 def reuse_key(chunk: Chunk) -> str:
     """Changing how this is made would orphan everything that users have paid for."""
-    return sha256(normalize("NFC", "\0".join((*chunk.section_path, wording(chunk.text)))).encode()).hexdigest()[:32]
+    said = "\0".join((*chunk.section_path, wording(chunk.text, chunk.section_path)))
+    return sha256(normalize("NFC", said).encode()).hexdigest()[:32]
 
 
 def structural_fields(chunk: Chunk, key: str) -> Enrichment:

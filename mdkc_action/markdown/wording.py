@@ -1,8 +1,10 @@
 """The normal form of a chunk's text: what is left when layout, link targets and anchors are ignored."""
 
 import re
+from collections.abc import Collection
 
 from mdkc_action.markdown.code import prose_and_code
+from mdkc_action.markdown.inline import plain_text
 from mdkc_action.markdown.patterns import CODE_SPAN, UNSPACED, lazy
 
 # Each pattern starts with literal text, which lets the search skip ahead.
@@ -23,11 +25,15 @@ _REFERENCE = lazy(rf"{CODE_SPAN}|\[((?:[^][]++|\[[^][]*+\])*+)\](?:\[([^][]*+)\]
 _QUOTE_MARKS = lazy(r"\n(?:[ \t]*+>)++")
 _DELIMITER_ROW = lazy(r"\n(?=[^\n|]*+\|)[ \t|:]*+-[- \t|:]*+(?=\n|\Z)")
 _SPACE_IN_UNSPACED = lazy(rf" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))")
+_BARE_HEADING = re.compile(r"(?:#{1,6} ++(.{1,999}+)|(.{1,999}+)\n[=-]++)\n++(?=#|.++\n[=-]++\n)")
 _LEAST_INDENT = lazy(r"\n( *+)(?=[^\n])")
 
 
-def wording(markdown: str) -> str:
+def wording(markdown: str, section_path: Collection[str] = ()) -> str:
     """Equal for two texts that say the same. Code keeps every character but its fences and its margin."""
+    # A title with nothing under it rides on whichever section comes first, and the path has its words already.
+    while (bare := _BARE_HEADING.match(markdown)) and plain_text(bare[1] or bare[2], ()) in section_path:
+        markdown = markdown[bare.end() :]
     parts = prose_and_code(markdown).copy()
     labels: set[str] = set()
     if "]:" in markdown:

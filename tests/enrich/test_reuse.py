@@ -177,3 +177,12 @@ def test_merging_keys_and_unmerging_them_cost_no_calls(paid, model):
         assert costs(paid, model, *flags) == 0
         paid.commit()
     assert paid.git("diff", "origin/main") == ""
+
+
+@pytest.mark.parametrize("title", ["# The `A` page", "The A page\n==="])
+def test_a_new_first_section_does_not_repay_the_one_that_carried_the_title(repo, model, title):
+    for sections, calls in ((["One"], 1), (["Zero", "One"], 1)):
+        repo.write("a.md", page("A", *sections).replace("# A", title, 1))
+        assert costs(repo, model) == calls
+    repo.edit("a.md", "page", "leaf")
+    assert costs(repo, model) == 2

@@ -130,27 +130,27 @@ def peers(bench):
     against("`--check` in a fresh clone, 10,276 files", check, "our first build", build)
 
 
-def commands(bench, sizes=(0, 4), runs=None):
+def commands(bench):
     ours, results = bench.ours, {}
-    for repo in map(bench.repo, sizes):
+    for repo in map(bench.repo, (0, 4)):
 
         def fixed(*arguments, repo=repo):
             return lambda: ((ours, *arguments), repo.root)
 
-        def timed(name, prepare, most=runs):
+        def timed(name, prepare, most=None):
             results.setdefault(name, []).extend(bench.compare(prepare, runs=most))
 
-        timed("First build", bench.first_build(repo), runs or 3)
-        timed("`--check` in a fresh clone", bench.fresh_check(repo), runs or 3)
+        timed("First build", bench.first_build(repo), 3)
+        timed("`--check` in a fresh clone", bench.fresh_check(repo), 3)
         time.sleep(1.1)
         repo.git("update-index", "-q", "--really-refresh")
         timed("Nothing changed", fixed())
         timed("One edit", bench.after_edit(repo, ours))
         timed("`diff HEAD`", fixed("diff", "HEAD"))
-        timed("`export -o`", fixed("export", "-o", bench.folder / "export.jsonl"), runs or 3)
+        timed("`export -o`", fixed("export", "-o", bench.folder / "export.jsonl"), 3)
         timed("`search`, warm", fixed("search", "how do I configure middleware"))
         timed("`--version`", fixed("--version"))
-    row("Command", *(f"{copies * 2569:,} files" if copies else "Laravel" for copies in sizes))
+    row("Command", "Laravel", "10,276 files")
     for name, measures in results.items():
         row(name, *map(shown, measures))
 
@@ -175,7 +175,25 @@ def hooks(bench):
 
 
 def huge(bench):
-    commands(bench, sizes=(40,), runs=1)
+    """Each once. Deleting the local state stands in for a fresh clone."""
+    repo = repositories.corpus("astro", bench.folder / "docs-40", copies=40)
+
+    def timed(name, *arguments):
+        row(name, shown(measure(bench.ours, *arguments, cwd=repo.root)))
+
+    row("Command", "102,760 files")
+    timed("First build")
+    repo.commit()
+    time.sleep(1.1)
+    repo.git("update-index", "-q", "--really-refresh")
+    timed("Nothing changed")
+    bench.after_edit(repo)()
+    timed("One edit")
+    timed("`diff HEAD`", "diff", "HEAD")
+    timed("`export -o`", "export", "-o", bench.folder / "export.jsonl")
+    shutil.rmtree(repo.root / ".git/mdkc")
+    timed("`--check` in a fresh clone", "--check")
+    shutil.rmtree(repo.root)
 
 
 def main(description, usual, *others):

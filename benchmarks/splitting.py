@@ -1,14 +1,12 @@
-"""Figures for splitting: speed, growth, in-page links that resolve, and new wordings over a history.
+"""Figures for splitting: speed, growth, and in-page links that resolve.
 
 python benchmarks/splitting.py speed FOLDER...
 python benchmarks/splitting.py growth
 python benchmarks/splitting.py links FOLDER[=SITE]...
-python benchmarks/splitting.py wordings CLONE
 """
 
 import contextlib
 import re
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -104,24 +102,8 @@ def links(*folders: str) -> None:
         print(f"{Path(folder).name}: {total - len(misses)} of {total}", *misses, sep="\n  ")
 
 
-def wordings(clone: str, commits: str = "100") -> None:
-    def git(*arguments: str) -> str:
-        return subprocess.run(["git", "-C", clone, *arguments], check=True, capture_output=True).stdout.decode()
-
-    blobs, seen, counts = set(), set(), []
-    for commit in git("rev-list", "--first-parent", f"-{int(commits) + 1}", "HEAD").split()[::-1]:
-        before = len(seen)
-        for blob, path in re.findall(r"blob (\w+)\t(.*\.md)", git("ls-tree", "-r", commit)):
-            if blob not in blobs:
-                blobs.add(blob)
-                page = split_document(path, git("cat-file", "blob", blob), Settings(), {}.get)
-                seen.update((chunk.section_path, wording(chunk.text)) for chunk in page.chunks)
-        counts.append(len(seen) - before)
-    print(f"{counts[0]} wordings at first, then {sum(counts[1:])} new ones in {len(counts) - 1} commits")
-
-
 if __name__ == "__main__":
-    commands = {"speed": speed, "growth": growth, "links": links, "wordings": wordings}
+    commands = {"speed": speed, "growth": growth, "links": links}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](*sys.argv[2:])

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mdkc_action.hook.stash import commit_started, last_written, may_be_stashing
-from mdkc_action.index.attributes import attributes_file
+from mdkc_action.index.attributes import OWN_FILES, attributes_file
 from mdkc_action.index.jsonl import encode, parse_lines
 from mdkc_action.index.layout import SUFFIX
 from mdkc_action.pipeline.refresh import Outcome
@@ -52,10 +52,13 @@ class Stager:
 
     def remedy(self) -> str:
         """The command after which the same commit goes through."""
-        attributes = attributes_file(self._workspace.root, self._workspace.index)
-        path = attributes[0].parent.as_posix()[self._prefix :] if attributes else self._index
+        path, is_partial = self._index, self._real_index_of_partial_commit()
+        if not path.startswith(".mdkc/") and not path.lower().endswith(SUFFIX):
+            path += f"/{OWN_FILES}"  # the command must not touch the user's own files in that folder
+        elif path.startswith(".mdkc/") and not is_partial:
+            path = ".mdkc"
         path = shlex.quote(f":/{path}" if os.environ.get("GIT_PREFIX") or path.startswith("-") else path)
-        if self._real_index_of_partial_commit():
+        if is_partial:
             # `git commit PATH` starts from HEAD, so adding changes nothing. What was paid for is in the journal.
             return f"git restore --source=HEAD --staged --worktree {path}"
         options = " --sparse" * bool(self._repository.outside_sparse_checkout("."))
@@ -118,9 +121,8 @@ class Stager:
 
     def _committed_records(self, file: str, document: str) -> bytes:
         repository = self._repository
-        if not repository.ask("rev-parse", "--verify", "HEAD") or not (
-            blob := repository.files_at("HEAD", file).get(file)
-        ):
+        is_born = repository.ask("rev-parse", "--verify", "HEAD")
+        if not (blob := is_born and repository.files_at("HEAD", file).get(file)):
             return b""
         records = parse_lines(repository.read_blob(blob) or b"", file).records
         return encode(record for record in records if record["path"] == document)

@@ -5,17 +5,18 @@ from pathlib import Path
 from mdkc_action.index.layout import SUFFIX
 
 ATTRIBUTES = "text eol=lf linguist-generated=true merge=mdkc"
+OWN_FILES = f"*.[mM][dDaA]*{SUFFIX}"  # for a folder that can hold other JSONL too
 
 
 def attributes_file(root: Path, index: Path) -> tuple[Path, bytes] | None:
     """Where it goes and what it says. None for a single file that shares its folder with the user's own files."""
     if index.is_relative_to(root / ".mdkc"):
-        folder, ours = root / ".mdkc", "*"
+        folder, ours = root / ".mdkc", f"*{SUFFIX}"
     elif index.name.lower().endswith(SUFFIX):
         return None
     else:
-        folder, ours = index, "*.[mM][dDaA]*"  # a shared folder can hold other JSONL
-    return folder / ".gitattributes", f"{ours}{SUFFIX} {ATTRIBUTES}\n.gitattributes text eol=lf\n".encode()
+        folder, ours = index, OWN_FILES
+    return folder / ".gitattributes", f"{ours} {ATTRIBUTES}\n.gitattributes text eol=lf\n".encode()
 
 
 def write_attributes(root: Path, index: Path) -> None:

@@ -215,6 +215,21 @@ def test_a_run_by_hand_and_then_a_commit_of_one_path(hooked):
     assert hooked.status() == [" M docs/b.md"]
 
 
+@pytest.mark.parametrize("unborn", ["prek"], indirect=True)
+@pytest.mark.parametrize("arguments", [[], ["a.md"]])
+def test_the_advised_command_spares_the_users_own_files_beside_the_index(hooked, arguments):
+    hooked.git("rm", "-rq", ".mdkc")
+    hooked.write("mdkc.toml", 'index = "data"\n')
+    hooked.write("data/own.jsonl", "{}\n")
+    hooked.commit_at_once()
+    hooked.write("data/own.jsonl", "precious\n", add=False)
+    hooked.edit("a.md", "about One", "about firstword")
+    hooked.run()
+    assert hooked.commit_as_told(*arguments)
+    assert hooked.status() == [" M data/own.jsonl"] and hooked.read("data/own.jsonl") == "precious\n"
+    hooked.run("--check")
+
+
 @STASHING
 @pytest.mark.parametrize("order", ["before", "after"])
 def test_a_formatter_beside_us(hooked, order):

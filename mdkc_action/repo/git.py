@@ -123,10 +123,14 @@ class Repository(NamedTuple):
 
 def find_repository(directory: Path) -> Repository | None:
     """None for a plain folder. A repository that git refuses is an error: as a folder, untracked files would leak."""
-    if "GIT_DIR" not in os.environ and not any(
-        (folder / ".git").exists() for folder in (directory, *directory.parents)
-    ):
+    top = next((folder for folder in (directory, *directory.parents) if (folder / ".git").exists()), None)
+    redirected = any(name in os.environ for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"))
+    if not top and not redirected:
         return None
+    # In an ordinary clone there is nothing to ask, which spares a search the fifth of its time that GitPython takes.
+    config = top / ".git" / "config" if top and not redirected else None
+    if top and config and config.is_file() and b"worktree" not in config.read_bytes():
+        return Repository(top, git_dir := config.parent.resolve(), git_dir)
     output = _start(directory, ("rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"), None, None)()
     return Repository(*((directory / line).resolve() for line in os.fsdecode(output).rsplit("\n", 3)[:3]))
 

@@ -144,7 +144,8 @@ def signature_of(store: Store) -> str:
     if store.location.is_file():  # listing a single file's documents means reading all of it
         stat = store.location.stat()
         return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
-    return hashlib.sha256(ascii(list_documents(store)).encode()).hexdigest()
+    versions = list_documents(store)
+    return hashlib.sha256(os.fsencode("\0".join(versions)) + orjson.dumps(list(versions.values()))).hexdigest()
 
 
 def _add(connection: sqlite3.Connection, path: str, version: int, records: list[Record]) -> None:

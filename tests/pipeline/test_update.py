@@ -318,3 +318,18 @@ def test_workers_that_are_spawned_as_on_macos_and_windows_give_the_same_index(re
     repo.shell(sys.executable, "-c", spawning, "--index", index, "--merge-keys")
     expected = rebuilt(repo, tmp_path, merge_keys=True)
     assert exported(repo, "--index", index) == b"".join(expected.values()).decode()
+
+
+def test_a_repository_that_git_refuses_is_not_indexed_as_a_folder(repo):
+    repo.write("private.md", page("Private", "One"), add=False)
+    (repo.root / ".git/HEAD").write_text("broken")
+    assert "not a git repository" in repo.run(code=2).stderr
+    assert not (repo.root / ".mdkc").exists()
+
+
+def test_a_working_tree_that_is_set_apart_from_its_repository(repo, tmp_path):
+    (apart := Repo(tmp_path / "apart")).write("a.md", page("A", "One"), add=False)
+    repo.git("config", "core.worktree", str(apart.root))
+    repo.git("add", "-A")
+    repo.run()
+    assert paths(apart) == ["a.md"]

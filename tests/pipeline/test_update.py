@@ -327,8 +327,8 @@ def test_a_repository_that_git_refuses_is_not_indexed_as_a_folder(repo):
     assert not (repo.root / ".mdkc").exists()
 
 
-def test_a_working_tree_that_is_set_apart_from_its_repository(repo, tmp_path):
-    (apart := Repo(tmp_path / "apart")).write("a.md", page("A", "One"), add=False)
+def test_a_working_tree_that_git_is_told_is_elsewhere(repo):
+    (apart := Repo(repo.root / "apart")).write("a.md", page("A", "One"), add=False)
     repo.git("config", "core.worktree", str(apart.root))
     repo.git("add", "-A")
     repo.run()

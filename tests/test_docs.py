@@ -78,6 +78,13 @@ def test_links_lead_somewhere(file):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def test_the_manual_indexes_without_a_warning(repo):
+    for file in PAGES:
+        repo.write(file.relative_to(PROJECT).as_posix(), file.read_bytes())
+    report = repo.report()
+    assert (report["documents"], report["warnings"]) == (len(PAGES), [])
+
+
 def test_every_page_is_in_the_readme():
     assert all(f"(docs/{file.name})" in text_of("README.md") for file in PAGES[1:])
 

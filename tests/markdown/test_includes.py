@@ -48,6 +48,7 @@ def test_included_text_stands_in_the_directives_place(directive, expected):
         "````md\n```{include} part.md\n```\n````",
         "\\{{#include part.md}}",
         ';--8<-- "part.md"',
+        "Write `{{#include part.md}}` to include a file.",
     ],
 )
 def test_examples_of_directives_are_left_alone(example):

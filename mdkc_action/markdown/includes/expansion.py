@@ -15,7 +15,7 @@ from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.patterns import lazy
 from mdkc_action.markdown.source import normalise
 from mdkc_action.markdown.state import State
-from mdkc_action.settings import Settings
+from mdkc_action.settings import Settings, is_markdown
 
 MAX_DEPTH = 10
 MAX_DIRECTIVES = 1000
@@ -31,7 +31,6 @@ _SYNTAXES = {
     "vitepress": ("vitepress", ("@include:", "<<<")),
     "sphinx": ("myst", ("include}",)),
 }
-_MARKDOWN = (".md", ".mdx", ".markdown")
 _LINE_MARKS = lazy(r"[ \t>]*+(?:(?:[-*+]|[0-9]++[.)]) ++)?")
 _MAX_PREFIX = 200
 
@@ -89,7 +88,10 @@ class Expansion:
         src, leaf = state.src, leaf_at(state, directive.start)
         before = _before(src, directive.start)
         is_code = bool(leaf and leaf.kind & VERBATIM)
-        if not leaf or leaf.kind & UNSEEN or (not directive.in_code and (is_code or before.count("`") % 2)):
+        if not leaf or leaf.kind & UNSEEN or (is_code and not directive.in_code):
+            return None
+        # In a code span it is an example, unless the site is known to be one that would obey it there.
+        if not is_code and before.count("`") % 2 and not (directive.in_code and self._settings.site):
             return None
         if _is_commented_out(src, leaf.start, directive.start) and not is_code:
             return None
@@ -115,7 +117,7 @@ class Expansion:
         try:
             path, text = self._open(directive)
             lines = directive.select(text.removesuffix("\n").split("\n"))
-            if not in_code and directive.language is None and path.lower().endswith(_MARKDOWN):
+            if not in_code and directive.language is None and is_markdown(path):
                 lines = self._expand(path, "\n".join([*lines, ""]), whole=len(lines) == text.count("\n"))
         except DocumentError as error:
             self._warn(f"include {name} was left out: {error}")

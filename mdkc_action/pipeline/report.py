@@ -73,7 +73,7 @@ class Report:
         if self.stale:
             line = f"{count(len(self.stale), 'document')} stale. Run mdkc-index, and commit the index"
         elif not touched:
-            state = "Nothing changed" if self.problems else "Up to date"
+            state = "Nothing changed" if self.problems else "Nothing to re-chunk" if self.pending else "Up to date"
             line = f"{state}: {count(self.documents, 'document')}, {count(self.total_chunks, 'chunk')}"
         else:
             line = f"{count(touched, 'document')} {'would change' if self.dry_run else 'changed'}"

@@ -40,7 +40,7 @@ class Database:
         try:
             if self._connection is None:
                 self._file.parent.mkdir(parents=True, exist_ok=True)
-                self._connection = sqlite3.connect(self._file, _WAIT_SECONDS, check_same_thread=False)
+                self._connection = sqlite3.connect(self._file, timeout=_WAIT_SECONDS, check_same_thread=False)
                 self._connection.executescript(self._schema)
             yield self._connection
         except sqlite3.DatabaseError as error:

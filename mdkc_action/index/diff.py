@@ -11,7 +11,7 @@ from mdkc_action.errors import DamagedIndexError
 from mdkc_action.index.jsonl import parse_lines
 from mdkc_action.index.record import Record
 from mdkc_action.index.snapshot import Snapshot
-from mdkc_action.repo.source import blob_id
+from mdkc_action.repo.source import is_blob
 
 
 class Write(TypedDict):
@@ -108,5 +108,5 @@ def diff_indexes(old: Snapshot, new: Snapshot, old_may_be_damaged: bool = False)
 def _is_same(path: str, old: Snapshot, new: Snapshot) -> bool:
     for known, other in ((old, new), (new, old)):
         if blob := known.blobs.get(path):  # hashing a file is quicker than fetching its twin from git
-            return blob == (other.blobs.get(path) or blob_id(other.read(path), "sha1" if len(blob) == 40 else "sha256"))
+            return blob == twin if (twin := other.blobs.get(path)) else is_blob(other.read(path), blob)
     return old.read(path) == new.read(path)

@@ -6,8 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import IO
 
-from mdkc_action.errors import MdkcError
-from mdkc_action.index.jsonl import encode, is_ours
+from mdkc_action.index.jsonl import encode, refuse_foreign
 from mdkc_action.index.layout import TEMPORARY, Store, replacing
 from mdkc_action.index.reader import list_documents, read_document
 
@@ -15,8 +14,7 @@ from mdkc_action.index.reader import list_documents, read_document
 def export_to_file(store: Store, file: Path) -> None:
     if file.is_file():
         with file.open("rb") as existing:
-            if not is_ours(existing.read(1 << 16)):
-                raise MdkcError(f"{file}: exists, and is not an index. Choose another path, or move the file.")
+            refuse_foreign(existing, str(file))
     elif file.exists():  # a pipe or a device is written to, never replaced
         with file.open("wb") as stream:
             return export_to_stream(store, stream)

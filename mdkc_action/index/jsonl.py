@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import orjson
 
@@ -70,3 +70,9 @@ def is_ours(data: bytes) -> bool:
     lines = (line for line in data.removeprefix(_BOM).split(b"\n") if line.strip() and not line.startswith(_MARKERS))
     first = next(lines, b"")
     return bool(_RECORD_START.match(first) or b'{"format":1,"chunk_id"'.startswith(first) or parse_line(first, "index"))
+
+
+def refuse_foreign(stream: IO[bytes], file: str) -> None:
+    """We overwrite only our own files."""
+    if not is_ours(stream.read(1 << 16)):
+        raise MdkcError(f"{file}: exists, and is not an index. Choose another path, or move the file.")

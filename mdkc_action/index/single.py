@@ -5,8 +5,7 @@ import zlib
 from pathlib import Path
 from typing import IO
 
-from mdkc_action.errors import MdkcError
-from mdkc_action.index.jsonl import is_ours, parse_line
+from mdkc_action.index.jsonl import parse_line, refuse_foreign
 from mdkc_action.index.layout import TEMPORARY, Elsewhere, replacing
 
 STRAY = ""  # the "document" that holds the lines which are not records
@@ -77,8 +76,7 @@ class FileStore:
             sums: dict[str, int] = {}
             name, end = self.location.as_posix(), 0
             with self._open() as stream:
-                if not is_ours(stream.read(1 << 16)):
-                    raise MdkcError(f"{name}: exists, and is not an index. Choose another path, or move the file.")
+                refuse_foreign(stream, name)
                 stream.seek(0)
                 for line in stream:
                     start, end = end, end + len(line)

@@ -43,6 +43,11 @@ def blob_id(data: bytes, algorithm: str = "sha1") -> str:
     return hashlib.new(algorithm, b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
+def is_blob(data: bytes, blob: str) -> bool:
+    """The id's length tells which hash its repository uses."""
+    return blob_id(data, "sha1" if len(blob) == 40 else "sha256") == blob
+
+
 @dataclass(frozen=True)
 class GitSource:
     repository: Repository
@@ -65,7 +70,7 @@ class GitSource:
                 raise DocumentError("has a merge conflict. Resolve it")
             return data
         with suppress(DocumentError):  # the working copy is quicker to read than git's, and usually the same
-            if blob_id(data := _read_file(file), "sha1" if len(blob) == 40 else "sha256") == blob:
+            if is_blob(data := _read_file(file), blob):
                 return data
         _check_size(self.repository.blob_size(blob) or 0)
         if (stored := self.repository.read_blob(blob)) is None:

@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable, Collection
 
+from mdkc_action.settings import is_markdown
+
 _Found = dict[str, str | None]
 _Read = Callable[[str], str | None]
 
@@ -13,7 +15,7 @@ def recognise_site(paths: Collection[str], read: _Read) -> dict[str, str]:
 
     Of several sites, the one nearest the root is taken, provided that it has Markdown pages.
     """
-    pages = [path for path in paths if path.lower().endswith((".md", ".mdx", ".markdown"))]
+    pages = [path for path in paths if is_markdown(path)]
     configs = [path for path in paths if _CONFIG.search(path) and "node_modules/" not in path]
     for path in sorted(configs, key=lambda path: (path.count("/"), "/en/" not in path, path)):
         name = _CONFIG.search(path)

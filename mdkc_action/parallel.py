@@ -16,8 +16,16 @@ _BATCH = 16
 _function: Callable[[Any], Any]
 
 
-def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item], allowed: bool) -> Iterator[Result]:
-    """Like `map`. Only a few results wait at a time, so memory does not grow with the number of items."""
+def map_on_cores(
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    allowed: bool,
+    before_fork: Callable[[], None] = lambda: None,
+) -> Iterator[Result]:
+    """Like `map`. Only a few results wait at a time, so memory does not grow with the number of items.
+
+    `before_fork` closes what must not be shared with a worker, such as a database's connection.
+    """
     workers = min(_cores(), len(items) * 2 // _LARGE, 16)
     if not allowed or workers < 2 or threading.active_count() > 1:  # a fork can inherit another thread's lock
         yield from map(function, items)
@@ -26,6 +34,7 @@ def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item], allo
     import multiprocessing
     from concurrent.futures import Future, ProcessPoolExecutor
 
+    before_fork()
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with ProcessPoolExecutor(workers, context, _start_worker, (function,)) as pool:
         waiting: deque[Future[list[Result]]] = deque()

@@ -18,7 +18,7 @@ NO_RECORDS = 0  # the version of a document that gave none, such as a draft
 class Stamp(NamedTuple):
     version: int
     source_blob: str
-    includes: bytes | None
+    includes: list[Include]
     chunker: int
     fingerprint: str
     records: int = 0
@@ -39,11 +39,8 @@ class Stamp(NamedTuple):
     address: str | None = None
     asked_under: str = ""
     """A hash of all that the answers in `uses` were last found to follow from."""
-    uses: bytes | None = None
-    """The records' field of that name, as JSON."""
-
-    def included(self) -> list[Include]:
-        return orjson.loads(self.includes) if self.includes else []
+    uses: str | None = None
+    """The records' field of that name, as JSON, because it is seldom read."""
 
     def pending(self, settings: Settings) -> int:
         """How many chunks still want a call."""
@@ -51,12 +48,8 @@ class Stamp(NamedTuple):
         return max(self.unenriched, contexts, self.without_merge_key if settings.consolidate_keys else 0)
 
 
-def pack_includes(includes: list[Include]) -> bytes | None:
-    return orjson.dumps(includes) if includes else None
-
-
-def pack_uses(uses: Mapping[str, str | None]) -> bytes | None:
-    return orjson.dumps(uses) if uses else None
+def pack_uses(uses: Mapping[str, str | None]) -> str | None:
+    return orjson.dumps(uses).decode() if uses else None
 
 
 def stamp_records(records: list[Record], version: int) -> Stamp:
@@ -66,7 +59,7 @@ def stamp_records(records: list[Record], version: int) -> Stamp:
     return Stamp(
         version,
         first["source_blob"],
-        pack_includes(first["includes"]),
+        first["includes"],
         first["chunker"],
         first["fingerprint"],
         len(records),
@@ -86,16 +79,15 @@ class StampCache:
 
     def load(self, versions: Mapping[str, int]) -> dict[str, Stamp]:
         """The stamps that still describe the index."""
-        rows = self._database.select(
-            f"SELECT document, {', '.join(Stamp._fields)} FROM stamps WHERE store = ?", (self._store,)
-        )
-        return {row[0]: Stamp._make(row[1:]) for row in rows if versions.get(row[0], NO_RECORDS) == row[1]}
+        rows = self._database.select("SELECT document, stamp FROM document_stamps WHERE store = ?", (self._store,))
+        stamps = ((document, Stamp._make(orjson.loads(fields))) for document, fields in rows)
+        return {document: stamp for document, stamp in stamps if stamp.version == versions.get(document, NO_RECORDS)}
 
     def save(self, stamps: Mapping[str, Stamp]) -> None:
-        statement = f"REPLACE INTO stamps VALUES (?, ?{', ?' * len(Stamp._fields)})"
-        self._database.write(statement, ((self._store, document, *stamp) for document, stamp in stamps.items()))
+        rows = ((self._store, document, orjson.dumps(tuple(stamp))) for document, stamp in stamps.items())
+        self._database.write("REPLACE INTO document_stamps VALUES (?, ?, ?)", rows)
 
     def forget(self, documents: Iterable[str]) -> None:
         self._database.write(
-            "DELETE FROM stamps WHERE store = ? AND document = ?", ((self._store, d) for d in documents)
+            "DELETE FROM document_stamps WHERE store = ? AND document = ?", ((self._store, d) for d in documents)
         )

@@ -19,12 +19,8 @@ CREATE TABLE IF NOT EXISTS replies (
 );
 CREATE TABLE IF NOT EXISTS speeds (model TEXT PRIMARY KEY, seconds REAL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS imported (blob TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS stamps (
-    store INTEGER, document TEXT, version INTEGER, source_blob TEXT, includes BLOB, chunker INTEGER, fingerprint TEXT,
-    records INTEGER, paid INTEGER, unenriched INTEGER, without_context INTEGER, without_merge_key INTEGER,
-    without_need INTEGER, sites TEXT, changes_at REAL, is_included INTEGER, is_left_out INTEGER, lacks_address INTEGER,
-    address TEXT, asked_under TEXT, uses BLOB,
-    PRIMARY KEY (store, document)
+CREATE TABLE IF NOT EXISTS document_stamps (
+    store INTEGER, document TEXT, stamp BLOB, PRIMARY KEY (store, document)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS recognition (only INTEGER PRIMARY KEY, inputs TEXT, found BLOB);
 """

@@ -26,12 +26,13 @@ from mdkc_action.markdown.block import (
 from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.prose import SENTENCE_END
 
-_SPACE = re.compile(r"\s++")
-_TAG = re.compile(r"</?[A-Za-z][^<>\n]*+>|\{[{%][^{}\n]*+\}")
-_NOT_MARGIN = re.compile(r"[^\s>]")
+# Only a block over `max_block_chars` needs these, so they are compiled when there is one.
+_SPACE = r"\s++"
+_TAG = r"</?[A-Za-z][^<>\n]*+>|\{[{%][^{}\n]*+\}"
+_NOT_MARGIN = r"[^\s>]"
 # From coarse to fine. The last resort, a cut at any character, needs no pattern.
-_SENTENCES = re.compile(rf"(?:{SENTENCE_END.pattern})\s*+")
-_LINES = re.compile(r"\n++")
+_SENTENCES = rf"(?:{SENTENCE_END.pattern})\s*+"
+_LINES = r"\n++"
 _PROSE_BREAKS = (_SENTENCES, _LINES, _SPACE)
 _LINE_BREAKS = (_LINES, _SENTENCES, _SPACE)
 
@@ -121,16 +122,16 @@ class Cutter:
         _frame(units, head, tail, head if block.kind == TABLE else "")
         return units
 
-    def _cuts(self, start: int, end: int, breaks: tuple[re.Pattern[str], ...], room: int) -> Iterator[int]:
+    def _cuts(self, start: int, end: int, breaks: tuple[str, ...], room: int) -> Iterator[int]:
         """The end of each piece. A piece that has no room is cut again at the next finer kind of break."""
         if not breaks:
             step = min(self._soft, room)
             yield from range(start + step, end, step)
             yield end
             return
-        tags = [tag.span() for tag in _TAG.finditer(self._text, start, end) if len(tag[0]) <= room]
+        tags = [tag.span() for tag in re.compile(_TAG).finditer(self._text, start, end) if len(tag[0]) <= room]
         in_tags = {offset for first, last in tags for offset in range(first + 1, last)}
-        found = (one.end() for one in breaks[0].finditer(self._text, start, end))
+        found = (one.end() for one in re.compile(breaks[0]).finditer(self._text, start, end))
         for cut in [*(offset for offset in found if offset not in in_tags), end]:
             if cut - start > room and len(self._document.visible(start, cut)) > room:
                 yield from self._cuts(start, cut, breaks[1:], room)
@@ -145,7 +146,7 @@ class Cutter:
         """The lines that reopen and close a fenced block, in line with its own but without a list marker."""
         opening = self._line(block.start)
         column = max(opening.find(block.fence[0]), 0)
-        margin = _NOT_MARGIN.sub(" ", opening[:column])
+        margin = re.sub(_NOT_MARGIN, " ", opening[:column])
         reopening = opening[column:] if len(opening) < self._hard // 4 else block.fence + "\n"
         return margin + reopening, "\n" + margin + block.fence
 

@@ -30,11 +30,16 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> int:
     """The hook and a bare update have no options to parse, and loading the parser would double their time."""
-    if arguments in ([], ["--changed"], ["hook"]):
-        from mdkc_action.cli.everyday import run_hook, run_update
+    if arguments in ([], ["--changed"]):
+        from mdkc_action.cli.everyday import run_update
         from mdkc_action.workspace import open_workspace
 
-        return run_hook(open_workspace(staged=True)) if arguments == ["hook"] else run_update(open_workspace())
+        return run_update(open_workspace())
+    if arguments == ["hook"]:
+        from mdkc_action.cli.hook import run_hook
+        from mdkc_action.workspace import open_workspace
+
+        return run_hook(open_workspace(staged=True))
     from mdkc_action.cli.app import app
 
     # On Windows typer would expand patterns and %NAMES%, even quoted ones.

@@ -46,7 +46,7 @@ def hook_command(
     remind: Annotated[bool, typer.Option("--remind", help="Write nothing; say if the index is stale.")] = False,
 ) -> None:
     """Index the staged documents and stage the index, as the hook does."""
-    from mdkc_action.cli.everyday import run_hook
+    from mdkc_action.cli.hook import run_hook
 
     raise typer.Exit(run_hook(location.open(staged=True, **vars(models)), check, remind))
 

@@ -1,6 +1,7 @@
 """A block: a run of whole lines of one kind, held as offsets into the document's text."""
 
 from functools import cache
+from operator import attrgetter
 
 # Kinds are bits, so that the kinds in a container or a chunk are one integer.
 BLOCKQUOTE = 1 << 0
@@ -80,6 +81,10 @@ class Block:
         self.kind = kind
         self.start = start
         self.end = end
+
+
+START = attrgetter("start")
+"""The key by which blocks are in order."""
 
 
 def kinds_in(blocks: list[Block]) -> int:

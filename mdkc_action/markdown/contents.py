@@ -22,7 +22,7 @@ from mdkc_action.markdown.patterns import LIST_MARKER
 
 _LINK = r"[*_]{0,2}\[(?:[^][]++|\[[^][]*+\])++\]\(#(?:[^()\n]++|\([^()\n]*+\))*+\)[*_]{0,2}"
 _LIST_OF_LINKS = re.compile(rf"(?:\s*+(?:{LIST_MARKER} ++(?:[0-9.]++ )?{_LINK}|<!--.*-->)\n)++")
-_RUN_OF_LINKS = re.compile(rf"(?:{_LINK}[\s|·•,]*+)++")
+_RUN_OF_LINKS = rf"(?:{_LINK}[\s|·•,]*+)++"
 _PLACEHOLDER = re.compile(
     r" *+(?:\[TOC\]|\[\[_?toc_?\]\]|<TOCInline\b[^<>]*+>|\{\{[<%] *+toc *+[>%]\}\}|[-*1.]++ .*+\n *+\{:toc\})\n", re.I
 )
@@ -77,7 +77,7 @@ def _is_contents(blocks: list[Block], index: int, src: str, outline: Outline, in
     if block.kind == LIST:
         is_only_links = (links > 1 or not before or before.kind != PARAGRAPH) and _LIST_OF_LINKS.fullmatch(text)
         return bool(is_only_links) and outline.is_repeated_by(text) and outline.is_place_for(block, text)
-    return (links > 2 or in_wrapper) and bool(_RUN_OF_LINKS.fullmatch(text)) and outline.is_repeated_by(text)
+    return (links > 2 or in_wrapper) and bool(re.fullmatch(_RUN_OF_LINKS, text)) and outline.is_repeated_by(text)
 
 
 def _introduces(block: Block, src: str) -> bool:

@@ -1,6 +1,7 @@
 """Replaces parts of a text, and remembers which source lines each line of the result came from."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from mdkc_action.markdown.patterns import LIST_MARKER
@@ -46,6 +47,11 @@ def traced(later: SourceLines, earlier: SourceLines | None) -> SourceLines:
     return [(earlier[first][0], earlier[last][1]) for first, last in later] if earlier else later
 
 
+def line_starts(text: str, offset: int = 0) -> list[int]:
+    """Give the offset of each line's start, and one for the end if the text ends with a line break."""
+    return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=offset))
+
+
 def line_before(text: str, offset: int) -> str:
     """Give the start of a line, up to an offset in it."""
     return text[max(offset - _MAX_PREFIX, 0) : offset].rpartition("\n")[2]
@@ -54,4 +60,5 @@ def line_before(text: str, offset: int) -> str:
 def margin_of(line: str) -> str:
     """Give what later lines need in front of them to stay in this line's quote or list item."""
     marks = _LINE_MARKS.match(line)
-    return re.sub(r"[^\s>]", " ", marks[0]) if marks else ""
+    margin = marks[0] if marks else ""
+    return re.sub(r"[^\s>]", " ", margin) if margin.strip(" \t>") else margin

@@ -27,15 +27,15 @@ ATTRIBUTES = (
 )
 BRACKET_ID = r"(?:\[(?:#[^\s\]]++|!?toc)\] *+)++"
 
-_ATTRIBUTES = re.compile(rf"{ATTRIBUTES}\Z")
-_ATTRIBUTES_OR_BRACKETS = re.compile(rf"(?:{ATTRIBUTES}|{BRACKET_ID})\Z")
+_ATTRIBUTES = rf"{ATTRIBUTES}\Z"
+_ATTRIBUTES_OR_BRACKETS = rf"(?:{ATTRIBUTES}|{BRACKET_ID})\Z"
 _NEXT_LINE = re.compile(rf"[ \t]*+(\{{: *+(?:{_ATTRIBUTE} *+)++\}})\n")
-_ID = re.compile(r"""(?:^|[{:*\s\[%-])(?:#|id=["']?)([^\s{}"'*\\\]%]++)""")
-_ANCHOR_TAG = re.compile(r"""`[^`]*+`|<(?:a|span)\s(?:[^<>]*?\s)?(?:name|id)=["']?([^\s"'<>]+?)["']?(?:\s|/?>)""")
+_ID = r"""(?:^|[{:*\s\[%-])(?:#|id=["']?)([^\s{}"'*\\\]%]++)"""
+_ANCHOR_TAG = r"""`[^`]*+`|<(?:a|span)\s(?:[^<>]*?\s)?(?:name|id)=["']?([^\s"'<>]+?)["']?(?:\s|/?>)"""
 _TEXT_IN_BRACES = re.compile(rf'\{{"([^"]*+)"\}}(?={NO_ANCHOR})')
 _CHANGES_TEXT = re.compile(r"[*\[<\\&~{\n]|(?<![^\W_])_|_(?![^\W_])|:[a-z]++-").search
 # Icons, footnote marks, shortcodes, comments and the names of MyST roles.
-_UNSEEN = re.compile(
+_UNSEEN = (
     rf"({CODE_SPAN})|:(?:material|octicons|fontawesome|simple)-[-\w]++:(?:\{{[^{{}}]*+\}})?|\[\^[^]]++\]"
     r"|\{\{[<%].*?[>%]\}\}|\{/\*.*?\*/\}|\{[-\w:]++\}(?=`)"
 )
@@ -56,7 +56,7 @@ def name_headings(blocks: list[Block], src: str, syntax: Syntax, labels: Collect
             ids.append(anchor)
         if not own and NO_ANCHOR in source:
             anchor = None
-        if not own and "<" in source and (tags := list(filter(None, _ANCHOR_TAG.findall(source)))):
+        if not own and "<" in source and (tags := list(filter(None, re.findall(_ANCHOR_TAG, source)))):
             anchor = tags[0]
         elif not own and before and before.anchor:
             anchor = before.anchor if before.is_tag else target_id(before.anchor) or before.anchor
@@ -79,11 +79,11 @@ def _take_id(heading: Block, src: str, syntax: Syntax) -> str | None:
     """Take the attributes off the title, and give the id among them, or among those on the next line."""
     title = heading.title
     pattern = _ATTRIBUTES_OR_BRACKETS if title.endswith("]") and syntax.has_bracket_ids else _ATTRIBUTES
-    if title.endswith(("}", "-->", "]")) and (attributes := pattern.search(title, max(0, len(title) - MAX_TITLE))):
-        heading.title = title[: attributes.start()].rstrip()
-        if named := _ID.search(attributes[0]):
+    if title.endswith(("}", "-->", "]")) and (attributes := re.search(pattern, title[-MAX_TITLE:])):
+        heading.title = title.removesuffix(attributes[0]).rstrip()
+        if named := re.search(_ID, attributes[0]):
             return named[1]
-    if (below := _NEXT_LINE.match(src, heading.end)) and (named := _ID.search(below[1])):
+    if (below := _NEXT_LINE.match(src, heading.end)) and (named := re.search(_ID, below[1])):
         return named[1]
     return heading.anchor
 
@@ -96,7 +96,7 @@ def plain_text(markdown: str, labels: Collection[str] = ()) -> str:
     if simple_code and not _CHANGES_TEXT("`".join(pieces[::2])):
         return "".join(pieces)
     definitions = {label: {"url": ""} for label in labels} if "[" in markdown and len(labels) < 1000 else {}
-    tokens = _inline_parser()("".join(filter(None, _UNSEEN.split(markdown))), {"ref_links": definitions})
+    tokens = _inline_parser()("".join(filter(None, re.split(_UNSEEN, markdown))), {"ref_links": definitions})
     text = _text(tokens, images=False)
     return text if text.strip() else _text(tokens, images=True)
 

@@ -18,7 +18,8 @@ _SIGNS = (
     re.compile(r";base64,"),
     re.compile(r"\)=\n"),
 )
-_START = re.compile(
+# These are compiled when a page has one of the signs.
+_START = (
     rf"{CODE_SPAN}|\\.|(?P<html><!(?=--))|(?P<mdx>\{{\s*+/\*)|(?P<liquid>\{{%-? *+comment *+-?%\}})"
     r"|(?P<shortcode>\{\{[<%] *+comment *+[>%]\}\})"
     r"|(?P<script><(?i:script)(?=[\s>]))|(?P<style><(?i:style)(?=[\s>]))"
@@ -26,15 +27,15 @@ _START = re.compile(
     rf"|(?P<payload>{DATA_URI})"
 )
 _ENDS = {
-    "html": re.compile("-->"),
-    "mdx": re.compile(r"\*/\s*+\}"),
-    "liquid": re.compile(r"\{%-? *+endcomment *+-?%\}"),
-    "shortcode": re.compile(r"\{\{[<%] *+/ *+comment *+[>%]\}\}"),
-    "script": re.compile("</script>", re.I),
-    "style": re.compile("</style>", re.I),
+    "html": "-->",
+    "mdx": r"\*/\s*+\}",
+    "liquid": r"\{%-? *+endcomment *+-?%\}",
+    "shortcode": r"\{\{[<%] *+/ *+comment *+[>%]\}\}",
+    "script": "(?i)</script>",
+    "style": "(?i)</style>",
 }
-_HEADING_ATTRIBUTES = re.compile(rf"{ATTRIBUTES}(?=(?: ++#++)?\n(?:[-= >]++\n)?\Z)")
-_HEADING_BRACKETS = re.compile(rf"(?:{ATTRIBUTES}|{BRACKET_ID})(?=\n\Z)")
+_HEADING_ATTRIBUTES = rf"{ATTRIBUTES}(?=(?: ++#++)?\n(?:[-= >]++\n)?\Z)"
+_HEADING_BRACKETS = rf"(?:{ATTRIBUTES}|{BRACKET_ID})(?=\n\Z)"
 _HEADING_BRACKETS_SIGN = re.compile(r"\[(?:#[^\s\]]++|!?toc)\]\n")
 _BLANK_LINES = re.compile(r"\n*+")
 
@@ -70,13 +71,13 @@ def find_hidden(state: State, start: int) -> tuple[list[Span], list[Block]]:
 def _spans_in(leaf: Block, state: State) -> list[Span]:
     src, position, end = state.src, leaf.start, leaf.end
     pattern = _HEADING_BRACKETS if state.syntax.has_bracket_ids else _HEADING_ATTRIBUTES
-    attributes = leaf.kind == HEADING and pattern.search(src, max(position, end - MAX_TITLE), end)
+    attributes = leaf.kind == HEADING and re.compile(pattern).search(src, max(position, end - MAX_TITLE), end)
     spans: list[Span] = []
-    while found := _START.search(src, position, attributes.start() if attributes else end):
+    while found := re.compile(_START).search(src, position, attributes.start() if attributes else end):
         position, kind = found.end(), found.lastgroup
         if kind in ("whole", "payload"):
             _add(spans, found.start(kind), position, src)
-        elif kind and (closing := state.search(_ENDS[kind], position)) and closing.end() < end:
+        elif kind and (closing := state.search(re.compile(_ENDS[kind]), position)) and closing.end() < end:
             position = closing.end()
             _add(spans, found.start(), position, src)
     if attributes:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable
 
-from mdkc_action.markdown.scanning import LITERAL, outside_literals
+from mdkc_action.markdown.scanning import LITERAL
 
 _TARGET = r"(?:<(?P<bracketed>[^<>\n]*+)>|(?P<bare>(?:[^\s()\\]++|\\.|\([^\s()]*+\))++))"
 _TITLE = r"""(?:\s++(?:"[^"]{0,999}+"|'[^']{0,999}+'|\([^()]{0,999}+\)|=[0-9x%]++))?"""
 _INLINE = rf"(?P<opening>\]\(\s*+){_TARGET}(?={_TITLE}\s*+\))"
-_DEFINITION = re.compile(rf"(?P<opening>\[(?:[^\\\[\]]|\\.)++\]:\s*+){_TARGET}")
+_UP_TO_LINK = rf"(?:[^`\\$\]]++|{LITERAL}|[$\\]|\](?!\())*+(?:{_INLINE}|\]|\Z)"
+_DEFINITION = rf"(?P<opening>\[(?:[^\\\[\]]|\\.)++\]:\s*+){_TARGET}"
 _FENCED = r"(?P<fence>```++|~~~++)[^`\n]*+\n(?s:.*?)(?:(?P=fence)|\Z)"
 _ANY_TARGET = rf"{_FENCED}|(?P<found>{_INLINE}|\]: \S++(?=(?: [\"'(].*+)?(?:\n\[|\n\n|\Z)))|{LITERAL}"
+_ENDS_TARGET = re.compile(r"[ \n()<>|]")
 
 Retarget = Callable[[str], str]
 """Gives the target that a link should have, from the one that its author wrote."""
@@ -19,11 +21,11 @@ Retarget = Callable[[str], str]
 def retarget_links(prose: str, retarget: Retarget) -> str:
     if "](" not in prose:
         return prose
-    return outside_literals(_INLINE).sub(lambda link: _retargeted(link, retarget) if link["found"] else link[0], prose)
+    return re.sub(_UP_TO_LINK, lambda link: _retargeted(link, retarget) if link["opening"] else link[0], prose)
 
 
 def retarget_definition(line: str, retarget: Retarget) -> str:
-    found = _DEFINITION.match(line)
+    found = re.match(_DEFINITION, line)
     return _retargeted(found, retarget) + line[found.end() :] if found else line
 
 
@@ -38,10 +40,12 @@ def as_target(address: str) -> str:
     """Encode the characters that would end a link's target. A template that was not filled in stays as written."""
     if "{{" in address or "{%" in address:
         return address
-    return address.strip().translate({ord(character): f"%{ord(character):02X}" for character in " \n()<>|"})
+    return _ENDS_TARGET.sub(lambda found: f"%{ord(found[0]):02X}", address.strip())
 
 
 def _retargeted(link: re.Match[str], retarget: Retarget) -> str:
-    written = re.sub(r"\\([^\w\s])", r"\1", link["bare"] or link["bracketed"])
+    written = link["bare"] or link["bracketed"]
+    if "\\" in written:
+        written = re.sub(r"\\([^\w\s])", r"\1", written)
     target = retarget(written)
-    return link[0] if target == written else link["opening"] + as_target(target)
+    return link[0] if target == written else link.string[link.start() : link.end("opening")] + as_target(target)

@@ -10,11 +10,10 @@ from urllib.parse import unquote
 from mdkc_action.markdown.block import HEADING, Block
 
 _LINK = re.compile(r"\[((?:[^][]++|\[[^][]*+\])++)\]\(#([^\s()]*+)")
-_CAPTION = re.compile(
-    r"\W*+(?:(?:table of |page )?contents?|toc|index|outline|overview|sections|navigation|(?:on|in) this \w++"
+_CAPTION = (
+    r"(?i)\W*+(?:(?:table of |page )?contents?|toc|index|outline|overview|sections|navigation|(?:on|in) this \w++"
     r"|quick links|inhalt(?:sverzeichnis)?|sommaire|table des matières|[íi]ndice|contenidos?|содержание|оглавление"
-    r"|目录|目錄|目次|목차)\W*+",
-    re.I,
+    r"|目录|目錄|目次|목차)\W*+"
 )
 
 
@@ -41,7 +40,7 @@ class Outline:
         if not index or (index == 1 and self._headings[0].level == 1):
             return True
         above, named = self._headings[index - 1], list(filter(None, self._headings_named(links)))
-        if _CAPTION.fullmatch(above.title) or 5 * len(named) >= 4 * (len(self._headings) - index) > 0:
+        if re.fullmatch(_CAPTION, above.title) or 5 * len(named) >= 4 * (len(self._headings) - index) > 0:
             return True
         below = self._headings[index : index + 1]
         return bool(below) and below[0].level > above.level and any(heading is below[0] for heading in named)

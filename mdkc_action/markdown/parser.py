@@ -1,8 +1,8 @@
 """The block parser: a loop over lines, and the table of our rules.
 
-mistune gives the parser and its state their base classes, compiles each rule's pattern when a line first needs it,
-and reads link definitions and the inline markup of headings. The loop and the other rules are ours. They are several
-times as fast as mistune's, because they keep offsets and build no tree that chunking will not read.
+mistune gives the parser and its state their base classes, and reads link definitions and the inline markup of
+headings. The loop and the other rules are ours. They are several times as fast as mistune's, because they keep offsets
+and build no tree that chunking will not read.
 """
 
 import re
@@ -11,7 +11,7 @@ from mistune import BlockParser, BlockState
 
 from mdkc_action.markdown.block import CLOSER, CODE, HTML, OPENER, PARAGRAPH, Block
 from mdkc_action.markdown.rules import containers, html, leaves, mdx, myst, nesting, templates
-from mdkc_action.markdown.state import Rules, State
+from mdkc_action.markdown.state import Rules, State, compiled
 from mdkc_action.markdown.syntax import Syntax
 
 # The rules that a line may match, in order, by its first character.
@@ -50,10 +50,6 @@ _INDENTED_CODE = re.compile(r"(?:\n*+(?: {4}| {0,3}\t).*+\n)++")
 
 
 class Parser(BlockParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.specification = {rule.name: rule.pattern for rules in _RULES.values() for rule in rules}
-
     def parse(self, state: BlockState, rules: list[str] | None = None) -> None:
         """Fill `state.blocks`. The text must be as `source.normalise` leaves it."""
         assert isinstance(state, State)
@@ -71,7 +67,7 @@ class Parser(BlockParser):
                 end = _end(_TEXT, src, first)
             elif end == first:
                 for rule in _RULES.get(src[first], ()):
-                    if (found := self.compile_sc([rule.name]).match(src, first)) and (end := rule.parse(found, state)):
+                    if (found := compiled(rule.pattern).match(src, first)) and (end := rule.parse(found, state)):
                         break
                 else:
                     end = None

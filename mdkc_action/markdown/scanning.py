@@ -30,15 +30,15 @@ def outside_literals(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?P<found>{pattern})|{LITERAL}")
 
 
-def find_in_prose(state: "State", pattern: re.Pattern[str], sign: str, start: int = 0) -> Iterator[re.Match[str]]:
-    """Yield what a pattern from `outside_literals` finds in prose. Only blocks that hold the sign are read."""
+def find_in_prose(state: "State", pattern: str, sign: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """Yield what a pattern finds in prose, outside literals. Only blocks that hold the sign are read."""
     src = state.src
     while (offset := src.find(sign, start)) >= 0:
         leaf = state.leaf_at(offset)
         end = leaf.end if leaf else offset + 1
         if leaf and not leaf.kind & (VERBATIM | UNSEEN):
             start = max(start, leaf.start)
-            while start < end and (found := pattern.search(src, start, end)):
+            while start < end and (found := outside_literals(pattern).search(src, start, end)):
                 start = found.end()
                 if found["found"]:
                     yield found

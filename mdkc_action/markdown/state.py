@@ -4,15 +4,25 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from enum import Enum
-from functools import lru_cache
-from itertools import accumulate
-from operator import attrgetter
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mistune import BlockParser, BlockState
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.block import BLOCKQUOTE, CLOSER, CONTAINER, HIDDEN, ITEM, OPENER, PARAGRAPH, Block, kinds_in
+from mdkc_action.markdown.block import (
+    BLOCKQUOTE,
+    CLOSER,
+    CONTAINER,
+    HIDDEN,
+    ITEM,
+    OPENER,
+    PARAGRAPH,
+    START,
+    Block,
+    kinds_in,
+)
+from mdkc_action.markdown.edits import line_starts
 from mdkc_action.markdown.syntax import Syntax
 
 MAX_DEPTH = 100
@@ -21,7 +31,6 @@ _QUOTE_MARK = re.compile(r"\n *> ?")
 
 
 class Rule(NamedTuple):
-    name: str
     pattern: str
     """Matched at a line's first character after its indentation."""
     parse: Callable[[re.Match[str], "State"], int | None]
@@ -31,6 +40,12 @@ class Rule(NamedTuple):
 
 
 Rules = dict[str, tuple[Rule, ...]]
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """A rule's pattern is compiled when a line first needs it."""
+    return re.compile(pattern)
 
 
 class Reach(Enum):
@@ -78,7 +93,7 @@ class State(BlockState):
     def is_interrupted(self, first: int) -> bool:
         """Whether the line whose first character is at `first` starts a block even straight after text."""
         rules = self.rules.get(self.src[first], ())
-        return any(rule.interrupts and re.compile(rule.interrupts).match(self.src, first) for rule in rules)
+        return any(rule.interrupts and compiled(rule.interrupts).match(self.src, first) for rule in rules)
 
     def column(self, offset: int) -> int:
         """The column of an offset in the current line."""
@@ -150,7 +165,7 @@ class State(BlockState):
     def leaf_at(self, offset: int) -> Block | None:
         """The innermost block at an offset, which says whether the offset is in code."""
         blocks = self.blocks
-        while index := bisect_right(blocks, offset, key=attrgetter("start")):
+        while index := bisect_right(blocks, offset, key=START):
             block = blocks[index - 1]
             if offset >= block.end:
                 break
@@ -172,7 +187,7 @@ class State(BlockState):
             start, end = block.body
             text = self.content(block, start, end)
             children = self.nested(text, Reach.EVERYTHING).blocks
-            _move(children, dict(zip(_line_starts(text, 0), _line_starts(self.src[start:end], start), strict=True)))
+            _move(children, dict(zip(line_starts(text), line_starts(self.src[start:end], start), strict=True)))
             if start > block.start:
                 children.insert(0, Block(OPENER, block.start, start))
             if end < block.end:
@@ -189,10 +204,6 @@ def _check_depth(depth: int) -> None:
 @lru_cache(maxsize=64)
 def _margin(columns: int) -> re.Pattern[str]:
     return re.compile(rf"\n {{1,{columns}}}" if columns else r"\n")
-
-
-def _line_starts(text: str, offset: int) -> list[int]:
-    return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=offset))
 
 
 def _move(blocks: list[Block], offsets: dict[int, int]) -> None:

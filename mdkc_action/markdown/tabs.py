@@ -6,7 +6,7 @@ from mdkc_action.markdown.block import CONTAINER, OPENER, PARAGRAPH, Block, kind
 from mdkc_action.markdown.headings import MAX_TITLE, plain_text
 from mdkc_action.markdown.state import State
 
-_OPENER = re.compile(
+_OPENER = (
     r"""[ \t]*+(?:===[!+]{0,2} ++["'](.+)["']|///++ *+tab *+\| *+(.++)"""
     r"|(?::::++|```++|~~~++) ?(?:\{tab(?:-item)?\}|tab|code-group-item) ++(.++))\n"
 )
@@ -18,7 +18,7 @@ def label_tabs(blocks: list[Block], state: State) -> None:
     for block in blocks:
         if block.kind != CONTAINER:
             continue
-        if opener := _OPENER.match(state.src, block.start):
+        if opener := re.compile(_OPENER).match(state.src, block.start):
             block.tab = tab_title(opener[opener.lastindex or 0])
         if _SIGN.search(state.src, block.start, block.end) and (children := state.unfold(block)):
             if "tabs" in state.src[block.start : children[0].end]:

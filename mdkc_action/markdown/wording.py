@@ -20,8 +20,8 @@ _CODE_SPANS = re.compile(rf"({CODE_SPAN})")
 _SPACES = re.compile("   *+")
 # Every byte but those that start a character of an unspaced script in UTF-8.
 _OTHER_BYTES = bytes(set(range(256)) - {0xE0, *range(0xE3, 0xEA), 0xEF})
-_DEFINITION = re.compile(r"""\n {0,3}\[(?!\^)([^][\n]++)\]: *+\S++(?: ++["'(].*+)?(?=\n|\Z)""")
-_REFERENCE = re.compile(rf"{CODE_SPAN}|\[((?:[^][]++|\[[^][]*+\])*+)\](?:\[([^][]*+)\])?")
+_DEFINITION = r"""\n {0,3}\[(?!\^)([^][\n]++)\]: *+\S++(?: ++["'(].*+)?(?=\n|\Z)"""
+_REFERENCE = rf"{CODE_SPAN}|\[((?:[^][]++|\[[^][]*+\])*+)\](?:\[([^][]*+)\])?"
 _QUOTE_MARKS = re.compile(r"\n(?:[ \t]*+>)++")
 _DELIMITER_ROW = re.compile(r"\n(?=[^\n|]*+\|)[ \t|:]*+-[- \t|:]*+(?=\n|\Z)")
 _SPACE_IN_UNSPACED = rf" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))"
@@ -54,7 +54,7 @@ def _said(prose_and_code: tuple[str, ...], section_path: Collection[str], link_e
     labels: set[str] = set()
     for index in range(0, len(parts), 2):
         if "]:" in parts[index]:
-            found = _DEFINITION.split(parts[index])
+            found = re.split(_DEFINITION, parts[index])
             parts[index] = "".join(found[::2])
             labels.update(map(_label, found[1::2]))
     for index, part in enumerate(parts):
@@ -68,7 +68,7 @@ def _without_targets(text: str, labels: set[str], link_end: str) -> str:
     if "](" in text:
         text = _drop(_INLINE_TARGET, text, link_end)
     if labels:
-        text = _REFERENCE.sub(lambda link: _without_label(link, labels, link_end), text)
+        text = re.sub(_REFERENCE, lambda link: _without_label(link, labels, link_end), text)
     for sign, pattern in _IGNORED:
         if sign in text:
             text = _drop(pattern, text)

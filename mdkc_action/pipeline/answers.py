@@ -24,7 +24,7 @@ def check_answers(current: dict[str, Stamp], source: Source, sites: SiteMap) -> 
     for path, stamp in asking.items():
         if stamp.asked_under == inputs:
             continue
-        if question := changed_answer(sites, path, orjson.loads(stamp.uses or b"")):
+        if question := changed_answer(sites, path, orjson.loads(stamp.uses or "")):
             reasons[path] = f"uses the {question}, which changed"
         else:
             checked[path] = stamp._replace(asked_under=inputs)

@@ -15,6 +15,6 @@ def find_behind(workspace: Workspace) -> tuple[int, list[str]]:
         # Only building a file that is not in the index tells a new page from a draft.
         unindexed = build_documents(plan, plan.stale.keys() - plan.indexed.keys(), parsed, state)
         new = sum(bool(built.data) for built in unindexed)
-    included = {include["path"] for stamp in plan.stamps.values() for include in stamp.included()}
+    included = {include["path"] for stamp in plan.stamps.values() for include in stamp.includes}
     behind = new + len(plan.stale.keys() & plan.indexed.keys()) + len(plan.orphans)
     return behind, sorted({*plan.documents, *plan.orphans, *included})

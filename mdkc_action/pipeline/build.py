@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mdkc_action.cache.journal import Journal, Reply
-from mdkc_action.cache.stamps import NO_RECORDS, Stamp, pack_includes, pack_uses, stamp_records
+from mdkc_action.cache.stamps import NO_RECORDS, Stamp, pack_uses, stamp_records
 from mdkc_action.cache.state import LocalState
 from mdkc_action.enrich.reuse import KnownReplies, newest_first, replies_in
 from mdkc_action.errors import DocumentError, UnavailableError
@@ -42,8 +42,7 @@ def build_documents(
     # A worker that is spawned gets a copy of the plan, and the caller's functions cannot be copied.
     plain = plan._replace(options=Options(enrich=options.enrich, re_enrich=options.re_enrich))
     builder = _Builder(plain, state.journal if state.journal.size() else None, merge_base_replies(plan), parsed)
-    state.database.close()  # a connection must not cross a fork
-    for done, built in enumerate(map_on_cores(builder.build, paths, options.all_cores), 1):
+    for done, built in enumerate(map_on_cores(builder.build, paths, options.all_cores, state.database.close), 1):
         if built.parsed:
             parsed.hold(built.parsed)
         options.progress("Indexing", done, len(paths))
@@ -87,9 +86,7 @@ class _Builder(NamedTuple):
         records = build_document(parsed, settings, known)
 
         _, source_blob, includes, fingerprint = parsed.provenance
-        empty = Stamp(
-            NO_RECORDS, source_blob, pack_includes(includes), CHUNKER, fingerprint, uses=pack_uses(parsed.page.uses)
-        )
+        empty = Stamp(NO_RECORDS, source_blob, includes, CHUNKER, fingerprint, uses=pack_uses(parsed.page.uses))
         stamp = stamp_records(records, NO_RECORDS) if records else empty
         stamp = placed_stamp(stamp, path, parsed.page.placement, settings, plan.sites)
         data = encode(records)

@@ -91,7 +91,7 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
     selected = select_documents(source.paths(), workspace.settings)
     refuse_missed_exclusions(source, selected, workspace.settings)
     in_scope = _scope(options)
-    documents = sorted(filter(in_scope, selected))
+    documents = sorted(filter(in_scope, selected) if options.only or options.shard else selected)
 
     read = _read_unstamped(store, {path: versions[path] for path in versions.keys() - stamps.keys()}, state, options)
     stamps |= read.stamps
@@ -101,23 +101,22 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
         withdrawn = _withdrawn_while_held(documents, stamps, source, sites)
         documents = [path for path in documents if path not in withdrawn]
 
-    state.database.close()  # a connection must not cross a fork
-    parsed = parsed or ParsedDocuments()
+    spread = partial(map_on_cores, allowed=options.all_cores, before_fork=state.database.close)
     reasons, confirmed, sites = find_stale(
-        selected, stamps, source, workspace.settings, sites, parsed, options.all_cores
+        selected, stamps, source, workspace.settings, sites, parsed or ParsedDocuments(), spread
     )
     StampCache(state.database, store).save(confirmed)
     stamps |= confirmed
     if options.rebuild:
         asked = [path for path in documents if path in stamps and stamps[path].chunker <= CHUNKER]
         reasons = {path: "asked for" for path in asked if not sites.is_held(path)} | reasons
+    wanted = set(documents)
     stale = {
         path: reason
-        for path in documents
-        if (path not in read.unavailable or path in status.versions)
-        and (reason := read.damaged.get(path) or reasons.get(path))
+        for path, reason in sorted((reasons | read.damaged).items())
+        if path in wanted and (path not in read.unavailable or path in status.versions)
     }
-    orphans = sorted(path for path in indexed.keys() - documents - read.unavailable if path == STRAY or in_scope(path))
+    orphans = sorted(path for path in indexed.keys() - wanted - read.unavailable if path == STRAY or in_scope(path))
     _refuse_unlisted(orphans, workspace, source)
     return Plan(
         workspace,
@@ -204,10 +203,9 @@ def _read_unstamped(store: Store, versions: dict[str, int], state: LocalState, o
     found = _IndexFiles({}, {}, set(), set())
     if not versions:
         return found
-    state.database.close()  # a connection must not cross a fork
     replies: list[Reply] = []
-    items = sorted(versions.items())
-    for one, its_replies in map_on_cores(partial(_read, store, not state.read_only), items, options.all_cores):
+    read, items = partial(_read, store, not state.read_only), sorted(versions.items())
+    for one, its_replies in map_on_cores(read, items, options.all_cores, state.database.close):
         found.stamps.update(one.stamps)
         found.damaged.update(one.damaged)
         found.foreign.update(one.foreign)

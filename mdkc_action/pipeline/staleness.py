@@ -1,22 +1,24 @@
 """Which documents have records that a build would now make differently, and why."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.index.record import CHUNKER, Include
-from mdkc_action.parallel import map_on_cores
 from mdkc_action.pipeline.answers import check_answers
 from mdkc_action.pipeline.document import ParsedDocument, ParsedDocuments, parse_source, place_again, placed_stamp
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.site_map import SiteMap
 
 _OTHER_PLACE = "indexed with other settings, or its site has changed"
+
+Spread = Callable[[Callable[[Any], Any], list[Any]], Iterator[Any]]
+"""Works like `map`, perhaps on several cores."""
 
 
 class Staleness(NamedTuple):
@@ -30,7 +32,6 @@ class Staleness(NamedTuple):
 class _Inputs(NamedTuple):
     source: Source
     settings: Settings
-    all_cores: bool
 
 
 def find_stale(
@@ -40,34 +41,41 @@ def find_stale(
     settings: Settings,
     sites: SiteMap,
     parsed: ParsedDocuments,
-    all_cores: bool,
+    spread: Spread,
 ) -> Staleness:
     """Compare content first, then what the sites say of each page, and last which files the pages include."""
-    inputs = _Inputs(source, settings, all_cores)
-    held = set(filter(sites.is_held, documents)) if sites.faults else set()
-    free = [path for path in documents if path not in held]
-    reasons = {path: reason for path in free if (reason := _changed_content(path, stamps.get(path), source))}
-    # A pinned hook and a newer Action must not fight.
-    current = {path: stamps[path] for path in free if path not in reasons and stamps[path].chunker == CHUNKER}
+    inputs, reasons = _Inputs(source, settings), {}
+    current: dict[str, Stamp] = {}
+    for path in [path for path in documents if not sites.is_held(path)] if sites.faults else documents:
+        if reason := _changed_content(path, stamps.get(path), source):
+            reasons[path] = reason
+        elif stamps[path].chunker == CHUNKER:  # a pinned hook and a newer Action must not fight
+            current[path] = stamps[path]
+    confirmed: dict[str, Stamp] = {}
 
-    key = sites.key(settings.fingerprint())
-    now = sites.now.timestamp()
-    unsure = [path for path, stamp in current.items() if stamp.sites != key or (stamp.changes_at or now + 1) <= now]
-    confirmed = _confirm(unsure, current, sites, inputs)
-    reasons |= {path: _OTHER_PLACE for path in unsure if path not in confirmed}
+    def settle(stale: dict[str, str], restamped: dict[str, Stamp]) -> None:
+        reasons.update(stale)
+        current.update(restamped)
+        confirmed.update(restamped)
+        for path in stale:
+            del current[path]
+            confirmed.pop(path, None)
 
-    current = {path: confirmed.get(path, stamp) for path, stamp in current.items() if path not in reasons}
-    changed, checked = check_answers(current, source, sites)
-    reasons |= changed
-    confirmed |= checked
+    def confirm_places(unsure: list[str], reason: str) -> None:
+        restamped = _confirm(unsure, current, sites, inputs, spread)
+        settle({path: reason for path in unsure if path not in restamped}, restamped)
 
-    known = {path: stamps[path] for path in documents if path in stamps and path not in reasons}
-    sites = replace(sites, included=_included(known, list(reasons), sites, inputs, parsed))
-    current = {path: confirmed.get(path, stamp) for path, stamp in current.items() if path not in reasons}
+    key, now = sites.key(settings.fingerprint()), sites.now.timestamp()
+    moved = [path for path, stamp in current.items() if stamp.sites != key or (stamp.changes_at or now + 1) <= now]
+    confirm_places(moved, _OTHER_PLACE)
+    settle(*check_answers(current, source, sites))
+
+    includers = {path: stamp for path, stamp in stamps.items() if stamp.includes and path not in reasons}
+    known = {path: includers[path] for path in includers.keys() & documents}
+    sites = replace(sites, included=_included(known, list(reasons), sites, inputs, parsed, spread))
     unsure = [path for path, stamp in current.items() if stamp.is_included != (path in sites.included)]
-    confirmed |= (again := _confirm(unsure, current, sites, inputs))
-    reasons |= {path: "a page has begun or ceased to include it" for path in unsure if path not in again}
-    return Staleness(reasons, {path: stamp for path, stamp in confirmed.items() if path not in reasons}, sites)
+    confirm_places(unsure, "a page has begun or ceased to include it")
+    return Staleness(reasons, confirmed, sites)
 
 
 def _changed_content(path: str, stamp: Stamp | None, source: Source) -> str | None:
@@ -75,16 +83,18 @@ def _changed_content(path: str, stamp: Stamp | None, source: Source) -> str | No
         return "not in the index"
     if stamp.source_blob != source.blob(path):
         return "changed since it was indexed"
-    for include in stamp.included():
+    for include in stamp.includes:
         if include["blob"] != source.blob(include["path"]):
             return f"includes {include['path']}, which changed"
     return "indexed by an older version" if stamp.chunker < CHUNKER else None
 
 
-def _confirm(paths: list[str], stamps: dict[str, Stamp], sites: SiteMap, inputs: _Inputs) -> dict[str, Stamp]:
+def _confirm(
+    paths: list[str], stamps: dict[str, Stamp], sites: SiteMap, inputs: _Inputs, spread: Spread
+) -> dict[str, Stamp]:
     """Stamp again the pages that would be placed as they were. That takes their front matter, and no parse."""
     items = [(path, stamps[path]) for path in paths if stamps[path].records]
-    found = map_on_cores(partial(_confirm_one, sites, inputs), items, inputs.all_cores)
+    found = spread(partial(_confirm_one, sites, inputs), items)
     return {path: stamp for (path, _), stamp in zip(items, found, strict=True) if stamp}
 
 
@@ -97,11 +107,11 @@ def _confirm_one(sites: SiteMap, inputs: _Inputs, item: tuple[str, Stamp]) -> St
 
 
 def _included(
-    known: dict[str, Stamp], stale: list[str], sites: SiteMap, inputs: _Inputs, parsed: ParsedDocuments
+    known: dict[str, Stamp], stale: list[str], sites: SiteMap, inputs: _Inputs, parsed: ParsedDocuments, spread: Spread
 ) -> frozenset[str]:
     """Find the files that some page includes whole. Two that include each other both stay pages."""
-    shown = {path: _whole(stamp.included()) for path, stamp in known.items() if stamp.includes}
-    for found in map_on_cores(partial(_parse_includer, sites, inputs), stale, inputs.all_cores):
+    shown = {path: _whole(stamp.includes) for path, stamp in known.items()}
+    for found in spread(partial(_parse_includer, sites, inputs), stale):
         if found:
             parsed.hold(found)
             shown[found.provenance.path] = _whole(found.provenance.includes)

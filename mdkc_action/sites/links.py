@@ -11,6 +11,8 @@ from mdkc_action.sites.reading.files import join, within
 from mdkc_action.sites.registry import GENERATORS
 
 _NOT_RELATIVE = re.compile(r"[A-Za-z][-+.\w]*+:|//|[@$]|\Z")
+_HOST = re.compile(r"https?://[-\w.:]++(?=/)")
+_PLAIN_PATH = re.compile(r"(?:/[-\w%]++)*+/?(?:#[-\w%]++)?")
 _PARTS = re.compile(r"([^?#]*+)(.*)", re.S)
 _FILE_NAME = re.compile(r"\.(?!html?\Z)[A-Za-z][A-Za-z0-9]{0,7}\Z")
 
@@ -36,17 +38,23 @@ def absolute_target(context: Context, url: str, included: Collection[str], targe
         if is_markdown(name) or name.startswith("~") or (is_file and generator.renames_files):
             return target
     try:
-        return urljoin(url, _from_base(context, target) if path.startswith("/") else target)
+        return _from_root(url, _from_base(context, target)) if path.startswith("/") else urljoin(url, target)
     except ValueError:
         return target
 
 
+def _from_root(url: str, target: str) -> str:
+    """Most such links have no dots to resolve, and `urljoin` takes many times as long as adding the host."""
+    host = _HOST.match(url)
+    return host[0] + target if host and _PLAIN_PATH.fullmatch(target) else urljoin(url, target)
+
+
 def _from_base(context: Context, target: str) -> str:
     site = context.page.site
-    base = urlsplit(site.url or "").path
-    if not GENERATORS[site.generator].links_start_at_base or f"{target}/".startswith(base):
+    if not GENERATORS[site.generator].links_start_at_base:
         return target
-    return base + target[1:]
+    base = urlsplit(site.url or "").path
+    return target if f"{target}/".startswith(base) else base + target[1:]
 
 
 def _files_meant(context: Context, name: str, included: Collection[str]) -> list[str]:

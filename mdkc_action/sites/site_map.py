@@ -168,7 +168,16 @@ class SiteMap:
         return _IN_DRAFTS if _is_in_drafts(path) else opt_outs.skipped(values, self.skip_when)
 
     def _claim(self, path: str) -> Page | None:
-        """Find the nearest page set that a file belongs to."""
+        """Give the file in the nearest page set that it belongs to. Building one page asks this several times."""
+        if path not in self._claims:
+            self._claims[path] = self._find_claim(path)
+        return self._claims[path]
+
+    @cached_property
+    def _claims(self) -> dict[str, Page | None]:
+        return {}
+
+    def _find_claim(self, path: str) -> Page | None:
         for folder in (path, *ancestors(path)):
             for site, page_set in self._page_sets.get(folder, ()):
                 inner = within(path, folder) or posixpath.basename(path)

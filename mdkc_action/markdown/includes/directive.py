@@ -54,6 +54,12 @@ def line_range(lines: list[str], first: str | None, last: str | None) -> list[st
     return lines[max(int(first or 1), 1) - 1 : int(last) if last else None]
 
 
+def line_ranges(lines: list[str], ranges: str) -> list[str]:
+    """Choose lines by a list such as `1,4-6,9-`."""
+    found = re.findall(r"(?=[-0-9])([0-9]{0,9})(-?)([0-9]{0,9})", ranges)[:50]
+    return [line for first, dash, last in found for line in line_range(lines, first, last if dash else first)]
+
+
 def region(lines: list[str], name: str, marker: str) -> list[str]:
     """The lines between a region's two marks. `marker` is the word that the syntax's marks contain."""
     start = None

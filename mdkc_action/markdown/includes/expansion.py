@@ -14,7 +14,7 @@ from mdkc_action.markdown.includes.files import IncludedFiles
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.includes.syntaxes import find_directives
 from mdkc_action.markdown.parser import parse_blocks
-from mdkc_action.markdown.scanning import find_in_prose, outside_literals
+from mdkc_action.markdown.scanning import find_in_prose
 from mdkc_action.markdown.source import fenced, is_markdown, normalise
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Syntax
@@ -106,7 +106,7 @@ class Expansion:
         text = text[read_front_matter(text).end :] or "\n"
         state = self._parse(text, 0)
         edits = [Edit(block.start, block.end - 1, "") for block in state.imports]
-        for found in find_in_prose(state, outside_literals(_PROPERTY), "{") if properties else ():
+        for found in find_in_prose(state, _PROPERTY, "{") if properties else ():
             if (value := properties.get(found["name"])) is not None and self._files.count_chars(len(value)):
                 is_attribute = text[found.start() - 1] == "="
                 edits.append(Edit(*found.span(), f"{{{orjson.dumps(value).decode()}}}" if is_attribute else value))

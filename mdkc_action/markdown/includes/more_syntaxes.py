@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from textwrap import dedent
 
-from mdkc_action.markdown.includes.directive import Directive, Includer, NoPartError, line_range, region
+from mdkc_action.markdown.includes.directive import Directive, Includer, NoPartError, line_ranges, region
 from mdkc_action.markdown.markup.tags import read_arguments
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.state import State
@@ -26,7 +26,6 @@ _FENCE = (
     r"""(?P<fence>```++)(?P<language>\w*+)[^\n`]{0,200}? file=["']?(?P<name>[^\s"'#]++)(?P<part>#[-L0-9]++)?.*+"""
     r"\n[ \t\n]*+(?P=fence)(?=\n)"
 )
-_RANGE = re.compile(r"(?=[-0-9])([0-9]{0,9})(-?)([0-9]{0,9})")
 
 
 def alerts(state: State, includer: Includer) -> Iterator[Directive]:
@@ -80,8 +79,7 @@ def _part(part: str, lines: list[str]) -> list[str]:
     if not part:
         return lines
     if re.fullmatch(r"[-L0-9, ]+", part):
-        ranges = _RANGE.findall(part.replace("L", ""))[:50]
-        chosen = [line for first, dash, last in ranges for line in line_range(lines, first, last if dash else first)]
+        chosen = line_ranges(lines, part.replace("L", ""))
     else:
         try:
             chosen = region(lines, part, "region")

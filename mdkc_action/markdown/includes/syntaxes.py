@@ -9,42 +9,45 @@ from textwrap import dedent
 from mdkc_action.markdown.block import HEADING
 from mdkc_action.markdown.headings import name_headings
 from mdkc_action.markdown.includes import more_syntaxes
-from mdkc_action.markdown.includes.directive import Directive, Includer, NoPartError, line_range, region, without_marks
+from mdkc_action.markdown.includes.directive import (
+    Directive,
+    Includer,
+    NoPartError,
+    line_range,
+    line_ranges,
+    region,
+    without_marks,
+)
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension, Syntax
 
-_SNIPPET = re.compile(
-    r"""^[ \t>]*+(?P<all>-++8<-++(?: ++(?P<quote>["'])(?P<name>.+?)(?P=quote)"""
-    r"|(?P<names>(?:\n(?![ \t>]*+-++8<).*+){1,200}+)\n[ \t>]*+-++8<-++))$",
-    re.M,
+# Few pages have any of these, so they are compiled when one does.
+_SNIPPET = (
+    r"""(?m)^[ \t>]*+(?P<all>-++8<-++(?: ++(?P<quote>["'])(?P<name>.+?)(?P=quote)"""
+    r"|(?P<names>(?:\n(?![ \t>]*+-++8<).*+){1,200}+)\n[ \t>]*+-++8<-++))$"
 )
-_SNIPPET_PART = re.compile(
-    r"(?P<file>.*?)(?::(?P<section>[A-Za-z][-\w]*+)|:(?P<lines>(?:[0-9]{0,9}:?[0-9]{0,9},?){1,50}+))?"
-)
-_BRACES = re.compile(r"\{(?<!\\\{)\{ *+#(include|rustdoc_include|playground) ++([^\s:{}]++):?([^\s{}]*+)[^{}\n]*+\}\}")
-_LINE_NUMBERS = re.compile(r"([0-9]{0,9})(:?)([0-9]{0,9})")
+_SNIPPET_PART = r"(?P<file>.*?)(?::(?P<section>[A-Za-z][-\w]*+)|:(?P<lines>(?:[0-9]{0,9}:?[0-9]{0,9},?){1,50}+))?"
+_BRACES = r"\{(?<!\\\{)\{ *+#(include|rustdoc_include|playground) ++([^\s:{}]++):?([^\s{}]*+)[^{}\n]*+\}\}"
+_LINE_NUMBERS = r"([0-9]{0,9})(:?)([0-9]{0,9})"
 _FILE = r"(?P<name>[^\s#{<>]+?)(?:#(?P<region>[-\w]+?))?"
-_COMMENT = re.compile(rf"<!-- *+@include: *+{_FILE}(?:\{{(?P<first>[0-9]{{0,9}}),(?P<last>[0-9]{{0,9}})\}})? *+-->")
-_ARROWS = re.compile(
-    rf"^[ \t]*+(?P<all><<< *+{_FILE}(?: ?\{{[-0-9, ]*+(?P<language>\w*+)[^{{}}\n]*+\}})?(?P<title> \[.*\])?)$", re.M
+_COMMENT = rf"<!-- *+@include: *+{_FILE}(?:\{{(?P<first>[0-9]{{0,9}}),(?P<last>[0-9]{{0,9}})\}})? *+-->"
+_ARROWS = rf"(?m)^[ \t]*+(?P<all><<< *+{_FILE}(?: ?\{{[-0-9, ]*+(?P<language>\w*+)[^{{}}\n]*+\}})?(?P<title> \[.*\])?)$"
+_MYST = (
+    r"(?m)^[ \t]*+(?P<all>(?P<fence>```++|~~~++|:::++) ?\{(?P<literal>literal)?include\} ++(?P<name>.++)"
+    r"(?P<options>(?:\n[ \t]*+(?::?[-\w]++:.*+|---)?(?=\n))*+)\n[ \t]*+(?P=fence))$"
 )
-_MYST = re.compile(
-    r"^[ \t]*+(?P<all>(?P<fence>```++|~~~++|:::++) ?\{(?P<literal>literal)?include\} ++(?P<name>.++)"
-    r"(?P<options>(?:\n[ \t]*+(?::?[-\w]++:.*+|---)?(?=\n))*+)\n[ \t]*+(?P=fence))$",
-    re.M,
-)
-_OPTION = re.compile(r"""\n[ \t]*+:?([-\w]++): *+(["']?)(.*)\2""")
-_NUMBER = re.compile(r"-?[0-9]{1,9}")
-_RANGE = re.compile(r"(?=[-0-9])([0-9]{0,9})(-?)([0-9]{0,9})")
+_OPTION = r"""\n[ \t]*+:?([-\w]++): *+(["']?)(.*)\2"""
+_NUMBER = r"-?[0-9]{1,9}"
 _IMPORT = re.compile(
     r"""import\s++(?:(\w++)|\{\s*+(?:default|Content)\s++as\s++(\w++)|\{\s*+(Content)\b)[^"']*+["']([^"'\n]+\.mdx?)["']"""
 )
 _IMPORTED_MARKDOWN = re.compile(r"""\.mdx?["']""")
+_SHORTCODE = re.compile(r"\{\{[<%]")
 _MARKDOWN_NAME = re.compile(r"\.m(?:d|arkdown)", re.I)
-_PROPERTY = re.compile(r'\s(\w++)="([^"]*+)"')
+_PROPERTY = r'\s(\w++)="([^"]*+)"'
 _IN_MDX = Extension.TAG_INCLUDES | Extension.FENCE_INCLUDES
-_USE = re.compile(r"""<([A-Z]\w*+)(?:\s(?:[^<>"{]++|"[^"]*+"|\{[^{}]*+\})*+)?(?:(?<=/)>|/>|>\s*+</\1>)""")
+_USE = r"""<([A-Z]\w*+)(?:\s(?:[^<>"{]++|"[^"]*+"|\{[^{}]*+\})*+)?(?:(?<=/)>|/>|>\s*+</\1>)"""
 
 
 def find_directives(state: State, includer: Includer) -> Iterator[Directive]:
@@ -58,19 +61,19 @@ def find_directives(state: State, includer: Includer) -> Iterator[Directive]:
 
 def may_include_markdown(text: str) -> bool:
     """Say quickly whether a text is worth parsing for its includes of Markdown files."""
-    has_directive = any(sign in text for _, _, signs in _SYNTAXES for sign in signs)
-    if has_directive or "{%" in text or "{!" in text:
-        return bool(_MARKDOWN_NAME.search(text))
-    return "{{<" in text or "{{%" in text or bool(_IMPORTED_MARKDOWN.search(text))
+    if _SHORTCODE.search(text) or _IMPORTED_MARKDOWN.search(text):
+        return True
+    signs = ("{%", "{!", *(sign for _, _, signs in _SYNTAXES for sign in signs))
+    return bool(_MARKDOWN_NAME.search(text)) and any(sign in text for sign in signs)
 
 
 def _snippets(state: State, includer: Includer) -> Iterator[Directive]:
     """`--8<-- "file:section"`, or file names between two `--8<--` lines."""
-    for found in _SNIPPET.finditer(state.src):
+    for found in re.finditer(_SNIPPET, state.src):
         names = [name.strip(" \t>") for name in (found["name"] or found["names"]).split("\n")]
         start, end = found.span("all")
         for name in names:
-            if name and not name.startswith(";") and (part := _SNIPPET_PART.fullmatch(name[:1000])):
+            if name and not name.startswith(";") and (part := re.fullmatch(_SNIPPET_PART, name[:1000])):
                 candidates = [*includer.under_roots(part["file"]), includer.beside(part["file"])]
                 yield Directive(start, end, part["file"], candidates, partial(_snippet_part, part), in_code=True)
 
@@ -86,7 +89,7 @@ def _snippet_part(part: re.Match[str], lines: list[str]) -> list[str]:
 
 def _braces(state: State, includer: Includer) -> Iterator[Directive]:
     """`{{#include file:part}}`, and its two variants for Rust code."""
-    for found in _BRACES.finditer(state.src):
+    for found in re.finditer(_BRACES, state.src):
         kind, name, part = found.groups()
         language = "rust" if kind == "playground" else None
         yield Directive(
@@ -95,17 +98,17 @@ def _braces(state: State, includer: Includer) -> Iterator[Directive]:
 
 
 def _braces_part(part: str, lines: list[str]) -> list[str]:
-    if numbers := _LINE_NUMBERS.fullmatch(part):
+    if numbers := re.fullmatch(_LINE_NUMBERS, part):
         return line_range(lines, numbers[1], numbers[3] if numbers[2] else numbers[1])
     return without_marks(region(lines, part, "ANCHOR"), "ANCHOR")
 
 
 def _comments(state: State, includer: Includer) -> Iterator[Directive]:
     """`<!--@include: file-->` for Markdown, and the `<<< file` that goes with it for code."""
-    for found in _COMMENT.finditer(state.src):
+    for found in re.finditer(_COMMENT, state.src):
         name, select = found["name"], partial(_comment_part, found, state.syntax)
         yield Directive(*found.span(), name, _root_or_beside(name, includer), select)
-    for found in _ARROWS.finditer(state.src):
+    for found in re.finditer(_ARROWS, state.src):
         name = found["name"]
         if "." in name or "/" in name:
             language = (found["language"] or posixpath.splitext(name)[1][1:]) + (found["title"] or "")
@@ -147,12 +150,12 @@ def _section(lines: list[str], anchor: str, syntax: Syntax) -> list[str]:
 
 def _myst(state: State, includer: Includer) -> Iterator[Directive]:
     """MyST's `include` and `literalinclude` directives."""
-    for found in _MYST.finditer(state.src):
+    for found in re.finditer(_MYST, state.src):
         # The directive is itself a code block to the parser. Inside a larger one it is an example.
         leaf = state.leaf_at(found.start("all"))
         if not leaf or leaf.start != found.start():
             continue
-        name, options = found["name"], {key: value for key, _, value in _OPTION.findall(found["options"])}
+        name, options = found["name"], {key: value for key, _, value in re.findall(_OPTION, found["options"])}
         is_code = found["literal"] or "literal" in options or "code" in options or name.endswith(".rst")
         yield Directive(
             *found.span("all"),
@@ -166,7 +169,7 @@ def _myst(state: State, includer: Includer) -> Iterator[Directive]:
 
 
 def _myst_part(options: dict[str, str], syntax: Syntax, lines: list[str]) -> list[str]:
-    numbers = {key: int(value) for key, value in options.items() if _NUMBER.fullmatch(value)}
+    numbers = {key: int(value) for key, value in options.items() if re.fullmatch(_NUMBER, value)}
     lines = lines[numbers.get("start-line") : numbers.get("end-line")]
     for key, skip in (("start-after", 1), ("start-at", 0)):
         if key in options:
@@ -175,8 +178,7 @@ def _myst_part(options: dict[str, str], syntax: Syntax, lines: list[str]) -> lis
         if key in options:
             lines = lines[: _line_with(options[key], lines) + keep]
     if "lines" in options:
-        ranges = _RANGE.findall(options["lines"])[:50]
-        lines = [line for first, dash, last in ranges for line in line_range(lines, first, last if dash else first)]
+        lines = line_ranges(lines, options["lines"])
     offset = numbers.get("heading-offset", 0)
     return _lower_headings(lines, offset, syntax) if offset > 0 else lines
 
@@ -207,9 +209,9 @@ def _partials(state: State, includer: Includer) -> Iterator[Directive]:
         for block in state.imports
         for found in _IMPORT.finditer(src, block.start, block.end)
     }
-    for use in _USE.finditer(src):
+    for use in re.finditer(_USE, src):
         if name := files.get(use[1]):
-            properties = tuple(_PROPERTY.findall(use[0]))
+            properties = tuple(re.findall(_PROPERTY, use[0]))
             yield Directive(*use.span(), name, module_paths(name, includer), apart=True, properties=properties)
 
 

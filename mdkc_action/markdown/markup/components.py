@@ -25,10 +25,10 @@ _MAX_LABEL = 300
 
 def text_of(element: Element, *keys: str) -> str:
     """Give the first of the properties that holds text, on one line."""
+    attributes = element.tag.attributes
     for key in keys:
-        value = element.tag.attributes.get(key)
-        if isinstance(value, str | int | float) and not isinstance(value, bool) and (text := str(value).split()):
-            return " ".join(text)
+        if key in attributes and type(attributes[key]) in (str, int, float) and (words := str(attributes[key]).split()):
+            return " ".join(words)
     return ""
 
 
@@ -38,6 +38,9 @@ def is_set(element: Element, key: str) -> bool:
 
 def is_hidden(element: Element) -> bool:
     """A panel that a script shows when its tab is chosen does not count."""
+    attributes = element.tag.attributes
+    if "hidden" not in attributes and "style" not in attributes:
+        return False
     hides = is_set(element, "hidden") or re.search(r"display: ?none", text_of(element, "style"))
     return bool(hides) and "tab" not in text_of(element, "role", "class", "classname").replace("table", "")
 
@@ -59,7 +62,7 @@ def title_of(element: Element) -> str:
 
 def _title(element: Element, last_key: str) -> str:
     """In a shortcode, `text=true` is a switch."""
-    titles = (text_of(element, key) for key in (*names.TITLES, last_key))
+    titles = (text_of(element, key) for key in (*names.TITLES, last_key) if key in element.tag.attributes)
     return next((title for title in titles if title not in ("", "true", "false")), "")
 
 

@@ -1,5 +1,7 @@
 """What the names of elements and components mean. Sites and themes use much the same few."""
 
+from functools import lru_cache
+
 from mdkc_action.markdown.markup.tags import Tag
 
 
@@ -45,6 +47,7 @@ TITLES = ("title", "label", "heading", "header", "summary", "tabname", "text", "
 _KNOWN = CALLOUTS | TABS | CODE_BLOCKS | IMAGES | MEDIA | LINKS | LAYOUT | VIDEO_HOSTS.keys()
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """Give `TabItem`, `tab-item` and `Tabs.TabItem` the one name `tabitem`."""
     return name.replace("/", ".").rpartition(".")[2].replace("-", "").replace("_", "").lower()

@@ -1,10 +1,9 @@
 """Gives a rewritten page the structure that its markup had: its containers, its tabs and its headings' names."""
 
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
-from operator import attrgetter
 
-from mdkc_action.markdown.block import CONTAINER, HEADING, LIST, OPENER, PARAGRAPH, Block
+from mdkc_action.markdown.block import CONTAINER, HEADING, LIST, OPENER, PARAGRAPH, START, Block
+from mdkc_action.markdown.edits import line_starts
 from mdkc_action.markdown.markup.rewriting import Box, Rewritten
 from mdkc_action.markdown.outline import headings_in
 from mdkc_action.markdown.state import State
@@ -13,9 +12,7 @@ from mdkc_action.markdown.tabs import gather, tab_title
 
 def restore_structure(state: State, rewritten: Rewritten, original: State) -> None:
     """Anchors are made of a heading as it was written, so each heading keeps the name that it had in the original."""
-    starts = _line_starts(state.src)
-    original_starts = _line_starts(original.src)
-    named = {bisect_right(original_starts, one.start) - 1: one for one in headings_in(original.blocks)}
+    starts, named = line_starts(state.src), _headings_by_line(original)
     for heading in headings_in(state.blocks):
         line = rewritten.sources[bisect_right(starts, heading.start) - 1][0]
         ids = rewritten.headings.get(line)
@@ -31,17 +28,22 @@ def restore_structure(state: State, rewritten: Rewritten, original: State) -> No
         _enclose(state.blocks, starts[box.first], starts[box.end], box, state)
 
 
-def _line_starts(text: str) -> list[int]:
-    return list(accumulate([len(line) + 1 for line in text.split("\n")], initial=0))
+def _headings_by_line(state: State) -> dict[int, Block]:
+    headings = {}
+    line = offset = 0
+    for heading in headings_in(state.blocks):
+        line += state.src.count("\n", offset, heading.start)
+        headings[line], offset = heading, heading.start
+    return headings
 
 
 def _part_list(blocks: list[Block], offset: int) -> None:
     """Two lists that only a tag stood between have become one, which is parted again."""
-    index = bisect_left(blocks, offset, key=attrgetter("start")) - 1
+    index = bisect_left(blocks, offset, key=START) - 1
     if index < 0 or blocks[index].kind != LIST:
         return
     first, items = blocks[index], blocks[index].children or []
-    count = bisect_left(items, offset, key=attrgetter("start"))
+    count = bisect_left(items, offset, key=START)
     if 0 < count < len(items):
         second = Block(LIST, items[count].start, first.end)
         second.children, second.inner = items[count:], first.inner
@@ -50,7 +52,7 @@ def _part_list(blocks: list[Block], offset: int) -> None:
 
 
 def _enclose(blocks: list[Block], start: int, end: int, box: Box, state: State) -> None:
-    first, stop = (bisect_left(blocks, offset, key=attrgetter("start")) for offset in (start, end))
+    first, stop = (bisect_left(blocks, offset, key=START) for offset in (start, end))
     if first == stop and first and blocks[first - 1].kind == CONTAINER and blocks[first - 1].end >= end > start:
         _enclose(state.unfold(blocks[first - 1]), start, end, box, state)
     elif first < stop and (box.tab or stop - first > 1 or blocks[first].kind == HEADING):

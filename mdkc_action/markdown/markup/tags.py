@@ -38,8 +38,8 @@ _SHORTCODE = re.compile(
     rf"\{{\{{[<%]\s*+(/?)\s*+(\w[-\w/.]*+(?<!/))((?:[^>%\"`{{]++|{_QUOTED}|[>%](?!\}}\}})|\{{(?!\{{))*+)[>%]\}}\}}"
 )
 _PERCENT = re.compile(r"""\{%-?\s*+(/|end(?=\w))?([A-Za-z][-\w]*+)((?:[^%"{]++|"[^"\n]*+"|%(?!\})|\{(?!%))*+)%\}""")
-_ARGUMENT = re.compile(rf"""(?:([-\w]++)\s*+=\s*+)?({_QUOTED}|'[^']*+'|\S++)""")
-_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\[\s\S]|\$(?!\{))*+`""")
+_ARGUMENT = rf"""(?:([-\w]++)\s*+=\s*+)?({_QUOTED}|'[^']*+'|\S++)"""
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\[\s\S]|\$(?!\{))*+`"""
 _ESCAPES = {"n": "\n", "t": "\t", "\n": ""}
 _MAX_ATTRIBUTES = 200
 
@@ -60,7 +60,7 @@ def read_tag(src: str, start: int) -> Tag | None:
 
 def read_arguments(text: str) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
-    for position, (name, value) in enumerate(_ARGUMENT.findall(text)):
+    for position, (name, value) in enumerate(re.findall(_ARGUMENT, text)):
         if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'`":
             value = value[1:-1].replace('\\"', '"')
         arguments[name.lower() or str(position)] = value
@@ -73,7 +73,7 @@ def read_literal(expression: str) -> Any:
     try:
         return orjson.loads(expression)
     except ValueError:
-        if not _STRING.fullmatch(expression):
+        if not re.fullmatch(_STRING, expression):
             return None
     return re.sub(r"\\([\s\S])", lambda escape: _ESCAPES.get(escape[1], escape[1]), expression[1:-1])
 
@@ -91,7 +91,7 @@ def _read_angles(src: str, start: int) -> Tag | None:
         position = found.end()
         if found["end"]:
             return Tag(Notation.ANGLES, opening[2], attributes, start, position, bool(opening[1]), found["end"] == "/>")
-        text = next((found[group] for group in ("double", "single", "bare") if found[group] is not None), None)
+        text = found[found.lastgroup] if found.lastgroup in ("double", "single", "bare") else None
         value = True if text is None else unescape_entities(text)
         if text is None and src.startswith("{", position):
             if not (expression := brackets().match(src, position)):

@@ -37,5 +37,5 @@ def _parse_indented(found: re.Match[str], state: State) -> int:
     return container.end
 
 
-MARKER = Rule("container_marker", _LINE, _parse_marker, _LINE)
-INDENTED = Rule("indented_container", _OPENING, _parse_indented, _OPENING)
+MARKER = Rule(_LINE, _parse_marker, _LINE)
+INDENTED = Rule(_OPENING, _parse_indented, _OPENING)

@@ -135,16 +135,14 @@ def _tag_end(position: int, state: State) -> int | None:
     return rest.end()
 
 
-RAW = Rule("raw_html", _RAW, _parse_raw, _RAW)
-ANCHOR = Rule("html_anchor", _ANCHOR, _parse_anchor, _ANCHOR)
+RAW = Rule(_RAW, _parse_raw, _RAW)
+ANCHOR = Rule(_ANCHOR, _parse_anchor, _ANCHOR)
 HEADING_TAG = Rule(
-    "html_heading",
     r"<h(?P<level>[1-6])(?P<attributes>(?: [^<>\n]*+)?)>"
     r"(?P<title>(?:[^<\n]++|<(?!/?h[1-6])|\n(?!\n))++)</h(?P=level)>\n",
     _parse_heading_tag,
 )
 TAGS = Rule(
-    "block_html",
     rf"</?(?P<name>{_NAME})(?=[\s/>])",
     _parse_tags,
     rf"</{_NAME}>\n|</?(?:(?i:{'|'.join(BLOCK_TAGS)})[\s/>]|[A-Z][\w.]*+(?:\n|(?: [^<>\n]*+)?/?>?\n))",

@@ -115,10 +115,10 @@ def _parse_ref_link(found: re.Match[str], state: State) -> int | None:
     return definition.end
 
 
-ATX_HEADING = Rule("atx_heading", _ATX, _parse_atx_heading, _ATX)
-SETEXT_HEADING = Rule("setex_heading", r"(?:=++|-++)\n", _parse_setext_heading)
-FENCED_CODE = Rule("fenced_code", _FENCE, _parse_fenced_code, _FENCE)
-DISPLAY_MATH = Rule("math", _MATH, _parse_math)
-TABLE_ROWS = Rule("table", _DELIMITER_ROW, _parse_rows)
-THEMATIC_BREAK = Rule("thematic_break", _BREAK, _parse_thematic_break, _BREAK)
-REF_LINK = Rule("ref_link", _REF_LABEL + r"(?=(?P<rest>.*+\n(?:.++\n){0,5}+))", _parse_ref_link)
+ATX_HEADING = Rule(_ATX, _parse_atx_heading, _ATX)
+SETEXT_HEADING = Rule(r"(?:=++|-++)\n", _parse_setext_heading)
+FENCED_CODE = Rule(_FENCE, _parse_fenced_code, _FENCE)
+DISPLAY_MATH = Rule(_MATH, _parse_math)
+TABLE_ROWS = Rule(_DELIMITER_ROW, _parse_rows)
+THEMATIC_BREAK = Rule(_BREAK, _parse_thematic_break, _BREAK)
+REF_LINK = Rule(_REF_LABEL + r"(?=(?P<rest>.*+\n(?:.++\n){0,5}+))", _parse_ref_link)

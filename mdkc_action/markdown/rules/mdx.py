@@ -69,6 +69,6 @@ def _parse_comment(found: re.Match[str], state: State) -> int | None:
     return state.add(HTML, state.find_line_end_at(closing.end())).end
 
 
-IMPORT = Rule("mdx_import", rf"(?:{_IMPORT})++", _parse_import)
-EXPORT = Rule("mdx_export", _EXPORT, _parse_export)
-COMMENT = Rule("mdx_comment", r"\{\s*+/\*", _parse_comment, r"\{ *+/\*")
+IMPORT = Rule(rf"(?:{_IMPORT})++", _parse_import)
+EXPORT = Rule(_EXPORT, _parse_export)
+COMMENT = Rule(r"\{\s*+/\*", _parse_comment, r"\{ *+/\*")

@@ -50,10 +50,8 @@ def _parse_comment(found: re.Match[str], state: State) -> int | None:
     return state.hide(found.end()).end
 
 
-FENCED_DIRECTIVE = Rule(
-    "myst_directive", rf"(?P<fence>`{{3,}}+|~{{3,}}+) ?{_PROSE_DIRECTIVE}.*+", _parse_fenced_directive
-)
-COLON_CODE = Rule("myst_code", rf"(?P<fence>:{{3,}}+) ?\{{(?:{_VERBATIM})\}}.*+", _parse_colon_code)
-TARGET = Rule("myst_target", _TARGET, _parse_target, _TARGET)
-ATTRIBUTE_ID = Rule("myst_id", r"\{#(?P<name>[-\w.:]++)\}\n", _parse_attribute_id)
-COMMENT = Rule("myst_comment", r"(?:%.*+|\+\+\+(?: .*+)?)\n", _parse_comment)
+FENCED_DIRECTIVE = Rule(rf"(?P<fence>`{{3,}}+|~{{3,}}+) ?{_PROSE_DIRECTIVE}.*+", _parse_fenced_directive)
+COLON_CODE = Rule(rf"(?P<fence>:{{3,}}+) ?\{{(?:{_VERBATIM})\}}.*+", _parse_colon_code)
+TARGET = Rule(_TARGET, _parse_target, _TARGET)
+ATTRIBUTE_ID = Rule(r"\{#(?P<name>[-\w.:]++)\}\n", _parse_attribute_id)
+COMMENT = Rule(r"(?:%.*+|\+\+\+(?: .*+)?)\n", _parse_comment)

@@ -131,6 +131,6 @@ def look_inside(block: Block, state: State) -> None:
         block.inner = CODE
 
 
-LIST_RULE = Rule("list", _MARKER, _parse_list, _MARKER)
-QUOTE = Rule("block_quote", r">.*+\n", _parse_quote, ">")
-FOOTNOTE = Rule("footnote", r"\[\^[^\]\s]++\]:.*+\n", _parse_footnote, r"\[\^[^\]\s]++\]:")
+LIST_RULE = Rule(_MARKER, _parse_list, _MARKER)
+QUOTE = Rule(r">.*+\n", _parse_quote, ">")
+FOOTNOTE = Rule(r"\[\^[^\]\s]++\]:.*+\n", _parse_footnote, r"\[\^[^\]\s]++\]:")

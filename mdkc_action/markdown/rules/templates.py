@@ -60,5 +60,5 @@ def _parse_liquid(found: re.Match[str], state: State) -> int | None:
     return end
 
 
-SHORTCODE = Rule("shortcode", _SHORTCODE + r"(?P<rest>.*+)\n", _parse_shortcode, _SHORTCODE + r"\n")
-LIQUID = Rule("liquid", _LIQUID, _parse_liquid, _LIQUID + r"\n")
+SHORTCODE = Rule(_SHORTCODE + r"(?P<rest>.*+)\n", _parse_shortcode, _SHORTCODE + r"\n")
+LIQUID = Rule(_LIQUID, _parse_liquid, _LIQUID + r"\n")

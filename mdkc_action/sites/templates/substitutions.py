@@ -8,7 +8,7 @@ from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.headings import NO_ANCHOR
 from mdkc_action.markdown.includes.files import IncludedFiles
 from mdkc_action.markdown.includes.filler import Filler
-from mdkc_action.markdown.scanning import find_in_prose, outside_literals
+from mdkc_action.markdown.scanning import find_in_prose
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.templates.values import UnresolvedError, as_text, member
 from mdkc_action.sites.context import Context
@@ -26,7 +26,7 @@ class Substitutions(Filler):
 
     def fill_parsed(self, state: State, start: int, files: IncludedFiles) -> list[Edit]:
         edits = []
-        for found in find_in_prose(state, outside_literals(self._pattern), self._sign, start):
+        for found in find_in_prose(state, self._pattern, self._sign, start):
             try:
                 text = as_text(self._lookup(found["name"].split(".")))
             except UnresolvedError:

@@ -1,6 +1,6 @@
 """Time the Action's steps as whole processes, with no model, against a GitHub on loopback.
 
-python -m benchmarks.action [--copies N] [--runs N]
+python -m benchmarks.action [--docs REPOSITORY] [--runs N]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import process, repositories
+from mdkc_action import api
 from tests.github import stand_ins
 from tests.github.fake_github import FakeGitHub
 from tests.github.hub import Hub, read_outputs
@@ -38,15 +39,16 @@ def time_job(hub, python, mode, case):
     shutil.rmtree(job)
 
 
-def time_steps(folder, copies):
+def time_steps(folder, docs):
     os.environ.update(RUNNER_TEMP=str(folder), GITHUB_OUTPUT=str(folder / "installed"))
     yield "Install", measure(sys.executable, "-I", repositories.PROJECT / "mdkc_action/github/install.py", "install")
     python = (folder / "installed").read_text().split("\n")[0].removeprefix("python=")
 
-    author = repositories.corpus("astro", folder / "docs", copies) if copies else repositories.laravel(folder / "docs")
+    author = repositories.clone(docs, folder / "docs") if docs else repositories.laravel(folder / "docs")
     author.git("switch", "-qC", "main")
     author.git("remote", "remove", "origin", code=None)
-    page = author.git("ls-files", "*.md", "*.mdx").split("\n")[10]
+    api.update(author.root, index=folder / "pages")
+    page = next(api.read_index(author.root, index=folder / "pages"))["path"]
     with FakeGitHub(folder / "github") as github:
         hub = Hub(folder, github, author)
         hub.remote.git("config", "gc.auto", "0")
@@ -64,14 +66,14 @@ def time_steps(folder, copies):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--copies", type=int, default=0, help="so many copies of astro, instead of Laravel")
+    parser.add_argument("--docs", type=os.path.abspath, help="a git repository to time a clone of, instead of Laravel")
     parser.add_argument("--runs", type=int, default=3, help="report the median of this many")
     arguments = parser.parse_args()
     os.environ["MDKC_MODEL"] = ""
     costs = {}
     for _ in range(arguments.runs):
         with TemporaryDirectory() as folder:
-            for step, cost in time_steps(Path(folder), arguments.copies):
+            for step, cost in time_steps(Path(folder), arguments.docs):
                 costs.setdefault(step, []).append(cost)
     print("| Step | Wall time | Processor time | Peak memory |\n|---|---|---|---|")
     for step, runs in costs.items():

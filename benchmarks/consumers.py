@@ -1,8 +1,8 @@
-"""Time search and sync on astro four times over, and take their peak memory.
+"""Time sync and hybrid search on Laravel and on astro four times over, and take their peak memory.
 
-python -m benchmarks.consumers [--keep FOLDER] [search] [stores]
+python -m benchmarks.consumers [--keep FOLDER]
 
-`stores` embeds at a stand-in server, so it measures us and not a model. It uses MDKC_TEST_POSTGRES if that is set.
+It embeds at a stand-in server, so it measures us and not a model. It uses MDKC_TEST_POSTGRES if that is set.
 """
 
 import os
@@ -10,36 +10,20 @@ import shutil
 import uuid
 from pathlib import Path
 
+from benchmarks.bench import main, row, shown
 from benchmarks.process import measure
-from benchmarks.speed import main, row, shown
 from tests.fake_embedder import FakeEmbedder
 
-QUERIES = [
-    "getStaticPaths",
-    "how do I configure middleware",
-    "环境变量",
-    "How can I use an image component in the content of my Astro pages?",
-]
-
-
-def search(bench):
-    repo, ours = bench.repo(4), bench.ours
-
-    def fixed(*arguments):
-        return lambda: ((ours, *arguments), repo.root)
-
-    repo.shell(ours, "export", "-o", bench.folder / "artifact.jsonl")
-    for layout, flags in (("folder", ()), ("one file", ("--index", bench.folder / "artifact.jsonl"))):
-        row(f"First search, {layout}", shown(measure(ours, "search", "astro", *flags, cwd=repo.root)))
-        version, *searches = bench.compare(fixed("--version"), *(fixed("search", query, *flags) for query in QUERIES))
-        for query, result in zip(QUERIES, searches, strict=True):
-            row(query, shown(result), f"{result.seconds / version.seconds:.2f}x --version ({version.seconds:.3f} s)")
-    _, after = bench.compare(bench.after_edit(repo, ours), fixed("search", QUERIES[1]))
-    row("After one edit", shown(after))
+QUERY = "how do I configure middleware"
 
 
 def stores(bench):
-    ours = bench.environment("extras", f"{Path(__file__).parents[1]}[eval,postgres,qdrant]") / "mdkc-index"
+    ours = (
+        bench.environment(
+            "extras", f"{Path(__file__).parents[1]}[eval,postgres,qdrant]", "--force-reinstall", "--no-deps"
+        )
+        / "mdkc-index"
+    )
     for copies in (0, 4):
         row(f"{copies * 2569:,} files" if copies else "Laravel")
         _time_stores(bench, ours, bench.repo(copies), embedded=not copies)
@@ -59,7 +43,7 @@ def _time_stores(bench, ours, repo, embedded):
             )
 
         for name in ("First hybrid search", "Hybrid search"):
-            timed(name, "search", QUERIES[1], "--mode", "hybrid")
+            timed(name, "search", QUERY, "--mode", "hybrid")
         for store, url in (
             ("PostgreSQL", os.environ.get("MDKC_TEST_POSTGRES")),
             ("Qdrant", embedded and "qdrant:../qdrant"),
@@ -72,4 +56,4 @@ def _time_stores(bench, ours, repo, embedded):
 
 
 if __name__ == "__main__":
-    main(__doc__, (search,), stores)
+    main(__doc__, (stores,))

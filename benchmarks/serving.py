@@ -14,8 +14,8 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.bench import main, row, shown
 from benchmarks.process import measure
-from benchmarks.speed import main, row, shown
 from tests.fake_embedder import FakeEmbedder
 from tests.mcp_server.serving import HttpServer, call
 

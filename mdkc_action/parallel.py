@@ -26,7 +26,7 @@ def map_on_cores(
 
     `before_fork` closes what must not be shared with a worker, such as a database's connection.
     """
-    workers = min(_cores(), len(items) * 2 // _LARGE, 16)
+    workers = min(count_cores(), len(items) * 2 // _LARGE, 16)
     if not allowed or workers < 2 or threading.active_count() > 1:  # a fork can inherit another thread's lock
         yield from map(function, items)
         return
@@ -46,7 +46,7 @@ def map_on_cores(
             yield from waiting.popleft().result()
 
 
-def _cores() -> int:
+def count_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -82,7 +82,7 @@ def eval_command(
         spent.append(spend)
         warn(f"--pay: {_describe(spend)}.")
 
-    with progress_bar() as progress, Searcher(workspace, method, progress) as searcher:
+    with progress_bar() as progress, Searcher(workspace, method, progress, all_cores=True) as searcher:
         exam = searcher.read(lambda catalog: set_exam(questions, catalog, filters))
         evaluation, base = Evaluation(workspace, searcher, exam, progress), None
         for warning in evaluation.check_questions():

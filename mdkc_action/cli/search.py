@@ -31,7 +31,7 @@ def search_command(
         raise MdkcError("The query is empty. Give some words to search for.")
     method = options.method()
     workspace = location.open(**options.flags())
-    with progress_bar() as progress, Searcher(workspace, method, progress) as searcher:
+    with progress_bar() as progress, Searcher(workspace, method, progress, all_cores=True) as searcher:
         hits = searcher.search(text, k, path or (), **vars(edition))
     if as_json:
         say_json([hit.as_json() for hit in hits])

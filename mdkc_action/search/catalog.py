@@ -6,6 +6,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from mdkc_action.index.layout import Store
 from mdkc_action.index.reader import list_documents, read_document
 from mdkc_action.index.record import Record
 from mdkc_action.messages import Progress, no_progress
+from mdkc_action.parallel import map_on_cores
+from mdkc_action.search.card import Card, make_card
 from mdkc_action.search.filing import LAYOUT, POSITION_BITS, SCHEMA, Filing
 
 Documents = Sequence[int] | None
@@ -63,19 +66,22 @@ class Catalog:
         except sqlite3.DatabaseError as error:
             raise MdkcError(f"{other._file}: {error}. Free some space, or set TMPDIR to another folder.") from None
 
-    def follow(self, store: Store, signature: str, progress: Progress = no_progress) -> None:
+    def follow(self, store: Store, signature: str, progress: Progress = no_progress, all_cores: bool = False) -> None:
         """Catch up with the index, reading only the documents that changed. `signature` was taken beforehand."""
         if self.followed() == signature:
             return
         versions = list_documents(store)
         with self.database.transaction() as connection:
             known = dict(connection.execute("SELECT path, file_version FROM documents"))
-            changed = sorted(path for path in known.keys() | versions.keys() if known.get(path) != versions.get(path))
+            changed = sorted(path for path, version in versions.items() if known.get(path) != version)
             filing = Filing(connection)
-            for done, path in enumerate(changed, 1):
+            for path in sorted(known.keys() - versions.keys()):
                 filing.remove(path)
-                if path in versions:
-                    filing.add(path, versions[path], read_document(store, path))
+            cards = map_on_cores(partial(_read_card, store), changed, all_cores)
+            for done, (path, card) in enumerate(zip(changed, cards, strict=True), 1):
+                filing.remove(path)
+                if card:
+                    filing.add(path, versions[path], card)
                 progress("Reading the index", done, len(changed))
             filing.finish(optimise=len(changed) * 2 > len(versions))
             connection.execute("REPLACE INTO notes VALUES ('followed', ?)", (signature,))
@@ -89,7 +95,8 @@ class Catalog:
         with self.database.transaction() as connection:
             filing = Filing(connection)
             for path, records in documents:
-                filing.add(path, 0, records)
+                if records:
+                    filing.add(path, 0, make_card(path, records))
             filing.finish(optimise=True)
 
     def documents(self) -> dict[str, int]:
@@ -149,6 +156,10 @@ class Catalog:
         paths = dict(self.database.select(query))
         order = sorted(scores, key=lambda row: (-scores[row], paths.get(document_of(row), ""), row))
         return {row: scores[row] for row in order}
+
+
+def _read_card(store: Store, path: str) -> Card | None:
+    return make_card(path, records) if (records := read_document(store, path)) else None
 
 
 def within(column: str, documents: Documents) -> str:

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from mdkc_action.index.record import content_hash_of
 from mdkc_action.messages import Progress
+from mdkc_action.search.card import help_requests
 from mdkc_action.search.catalog import Catalog, Documents, Entry
-from mdkc_action.search.filing import help_requests
 from mdkc_action.search.fusion import Scores
 from mdkc_action.search.held_vectors import HeldVectors
-from mdkc_action.search.vectors import BATCH, Embeddings, Vector
+from mdkc_action.search.vectors import Embeddings, Vector
 
 _Matrix = NDArray[numpy.float64]
 _FEWEST_TO_CENTRE = 8  # candidates; the mean of fewer is mostly each one's own vector
@@ -35,11 +35,11 @@ class CatalogVectors:
             vectors = self._embeddings.cached([entry.content_hash for entry in page])
             missing = [entry for entry in page if entry.content_hash not in vectors]
             done += len(page)
-            for start in range(0, len(missing), BATCH):
+            for start in range(0, len(missing), self._embeddings.batch):
                 self._progress("Embedding", done - len(missing) + start, total)
                 batch = {
                     one.row: record
-                    for one in missing[start : start + BATCH]
+                    for one in missing[start : start + self._embeddings.batch]
                     if (record := self._catalog.record(one.row))
                 }
                 vectors |= self._embeddings.of_records(list(batch.values()))

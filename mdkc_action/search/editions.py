@@ -7,8 +7,8 @@ from math import log
 
 import orjson
 
+from mdkc_action.search.card import spellings_in
 from mdkc_action.search.catalog import Catalog
-from mdkc_action.search.filing import spellings_in
 from mdkc_action.search.pages import Edition
 from mdkc_action.search.stems import base_language
 from mdkc_action.search.words import as_read, break_unspaced

@@ -1,16 +1,20 @@
 """Models on this machine: an ONNX embedder, and a cross-encoder that reads a query and a chunk together."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.extras import require
+from mdkc_action.parallel import count_cores
 
 Embedder = Callable[[list[str]], list[Sequence[float]]]
 Reranker = Callable[[str, list[str]], list[float]]
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # the first that a model has
+# The limit in tokens that a model's card gives, where its tokenizer allows more. Reading further gains nothing.
+_LONGEST_INPUT = {"Xenova/all-MiniLM-L6-v2": 256}
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
 
 
@@ -25,21 +29,29 @@ def load_local_model(name: str, root: Path) -> Embedder:
     cache = str(user_cache_path("mdkc-index", appauthor=False) / "models")
     try:
         if name.lower() in listed:
-            model = TextEmbedding(name, cache)
+            model = TextEmbedding(name, cache, threads=1)
         else:
             folder, weights = _find_files(name, root)
             if (alias := str(folder / weights)).lower() not in listed:
                 TextEmbedding.add_custom_model(alias, PoolingType.MEAN, True, ModelSource(hf=name), 0, weights)
-            model = TextEmbedding(alias, cache, specific_model_path=str(folder))
+            model = TextEmbedding(alias, cache, threads=1, specific_model_path=str(folder))
     except Exception as error:  # the hub, the tokenizer and onnxruntime share no narrower type
         raise MdkcError(
             f"embedding_model: cannot load {name} ({_first_line(error)}). Check the name and the network; "
             "or name a folder that holds the model, or a server in embedding_base_url."
         ) from None
 
+    if most := _LONGEST_INPUT.get(name):
+        model.model.tokenizer.enable_truncation(most)  # type: ignore[attr-defined]
+
+    def embed_one(text: str) -> Sequence[float]:
+        # Never in a batch: a quantized model scales by the whole batch, so a vector would depend on its company.
+        [vector] = model.embed([text])
+        return list(vector.tolist())
+
     def embed(texts: list[str]) -> list[Sequence[float]]:
-        # One at a time: a quantized model scales by the whole batch, so a text's vector would depend on its company.
-        return [vector.tolist() for vector in model.embed(texts, batch_size=1)]
+        with ThreadPoolExecutor(count_cores()) as threads:
+            return list(threads.map(embed_one, texts))
 
     return embed
 

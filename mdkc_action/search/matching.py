@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from itertools import accumulate
 
+from mdkc_action.search.card import COLUMNS
 from mdkc_action.search.catalog import Catalog, listed, within
-from mdkc_action.search.filing import COLUMNS
 from mdkc_action.search.fusion import Scores
 from mdkc_action.search.scope import Scope
 from mdkc_action.search.stems import Stemming, base_language, stemming_for

@@ -28,9 +28,18 @@ class Searcher:
     """It keeps its models loaded, sees every change to the index, and is safe across threads."""
 
     def __init__(
-        self, workspace: Workspace, method: Method, progress: Progress = no_progress, holds_vectors: bool = False
+        self,
+        workspace: Workspace,
+        method: Method,
+        progress: Progress = no_progress,
+        holds_vectors: bool = False,
+        all_cores: bool = False,
     ) -> None:
-        """With `holds_vectors`, a hybrid search keeps the vectors that it reads in memory, for the next one."""
+        """With `holds_vectors`, a hybrid search keeps the vectors that it reads in memory, for the next one.
+
+        With `all_cores`, worker processes help to read a large index.
+        """
+        self._all_cores = all_cores
         self._workspace, self._method, self._progress = workspace, method, progress
         self.catalog = Catalog(workspace.state_dir, workspace.index)
         self.ranker = Ranker(workspace, method, progress, holds_vectors)
@@ -98,7 +107,7 @@ class Searcher:
                     result = reader(self.catalog)
                     if signature.result() == followed and not self.catalog.is_empty():
                         return result
-        self.catalog.follow(store, signature.result(), self._progress)
+        self.catalog.follow(store, signature.result(), self._progress, self._all_cores)
         if self.catalog.is_empty():
             raise MdkcError(
                 f"{self._workspace.index}: this index holds no chunks. Run mdkc-index to build it; "

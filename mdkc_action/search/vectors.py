@@ -18,7 +18,8 @@ from mdkc_action.search.local_model import Embedder, load_local_model
 Vector = bytes
 """32-bit floats, of length one, so that a dot product is a cosine."""
 
-BATCH = 32  # texts; several servers take no more in one request
+_REMOTE_BATCH = 32  # texts; several servers take no more in one request
+_LOCAL_BATCH = 256  # the cores stand idle while a batch is written
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (content_hash TEXT PRIMARY KEY, vector BLOB)"
 
 
@@ -28,6 +29,7 @@ class Embeddings:
         prefix = settings.embedding_document_prefix
         self.name = f"{settings.embedding_model} (prefix {prefix})" if prefix else settings.embedding_model
         """Vectors that differ in this cannot be compared."""
+        self.batch = _REMOTE_BATCH if settings.embedding_base_url else _LOCAL_BATCH
         self.embedded = 0
         """How many texts, queries aside, went to the model."""
         # Some servers answer to any model name, so the address is part of what a cached vector came from.
@@ -51,8 +53,8 @@ class Embeddings:
         """Both by hash. Each batch is kept as it arrives, so an interrupted run loses at most one."""
         vectors = self.cached(texts)
         missing = [content_hash for content_hash in texts if content_hash not in vectors]
-        for start in range(0, len(missing), BATCH):
-            batch = missing[start : start + BATCH]
+        for start in range(0, len(missing), self.batch):
+            batch = missing[start : start + self.batch]
             made = self._embed(self._settings.embedding_document_prefix, [texts[name] for name in batch])
             self.keep(new := dict(zip(batch, made, strict=True)))
             self.embedded += len(new)

@@ -101,3 +101,18 @@ def test_any_changes_to_links_values_and_configuration_equal_a_rebuild(repo, see
             == []
         )
         assert check(open_workspace(repo.root), Options(rebuild=True)).changed == []
+
+
+def test_an_include_in_another_letter_case_follows_the_files_that_it_may_mean(repo):
+    repo.write("docfx.json", '{"build": {"content": ["*.md"]}}')
+    repo.write("a.md", "# Kiln\n\n[!code-c[](code/fire.c)]\n")
+
+    def text():
+        update(open_workspace(repo.root), Options())
+        return repo.records()[0]["text"]
+
+    assert "[!code-c" in text()
+    repo.write("Code/Fire.c", "fire();\n")
+    assert "fire();" in text()
+    repo.edit("Code/Fire.c", "fire", "cool")
+    assert "cool();" in text()

@@ -112,7 +112,9 @@ def read(folder, site, body, **settings):
         ("docusaurus", "import {release} from '../src/facts'\n\nKiln {release}, {frontMatter.heat}.", "Kiln 4.2, low."),
         ("docusaurus", "import Part from './_part.mdx'\n\n<Part what=\"frost\" />", "Mind frost."),
         ("docusaurus", "[a](/docs/b)", "[a](https://kiln.test/v/docs/b)"),
+        ("docusaurus", "import Part from './\\_part.mdx'\n\n<Part what=\"frost\" />", "Mind frost."),
         ("docfx", "[!code-csharp[](a.cs#A)]", "```csharp\na();\n```"),
+        ("docfx", "[!code-csharp[](A.CS#A)]", "```csharp\na();\n```"),
         ("vuepress", "{{ $frontmatter.heat }}\n\n@[code{2-2}](./a.js)", "low\n\n```js\nb()\n```"),
         (
             "gitbook",

@@ -82,7 +82,7 @@ class Expansion:
 
     def _lines(self, directive: Directive, in_code: bool) -> list[str] | None:
         try:
-            path, text = self._files.open(directive.name, directive.candidates)
+            path, text = self._files.open(directive.name, self._filler.paths_tried(directive.candidates))
             lines = directive.select(text.removesuffix("\n").split("\n"))
             if not in_code and directive.language is None and is_markdown(path):
                 part = "\n".join([*lines, ""])

@@ -18,6 +18,10 @@ class Filler:
         self.unresolved: list[str] = []
         """The template syntax that was left as written."""
 
+    def paths_tried(self, paths: list[str]) -> list[str]:
+        """Give the paths at which the site looks for an included file, from those that its directive names."""
+        return paths
+
     def fill_text(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
         """Fill in what the site fills in before it reads the page as Markdown, and so in code too."""
         return []

@@ -216,6 +216,7 @@ def _partials(state: State, includer: Includer) -> Iterator[Directive]:
 
 
 def module_paths(name: str, includer: Includer) -> list[str]:
+    name = re.sub(r"\\(.)", r"\1", name)  # a formatter that reads the import as Markdown writes `./\_part.md`
     alias, _, rest = name.partition("/")
     if alias in (".", ".."):
         return [includer.beside(name)]

@@ -4,8 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.anchors import MarkdownAnchors
+from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Patterns, Site
 from mdkc_action.sites.patterns import globs
@@ -48,6 +50,14 @@ class DocFX(Generator):
 
     def route(self, page: Page, prefix: str) -> str | None:
         return f"{prefix}{page.stem}.html"
+
+    def filler(self, context: Context) -> Filler:
+        from mdkc_action.sites.templates.docfx import DocFXFiller
+
+        return DocFXFiller(context)
+
+    def find_file(self, page: Page, question: str, files: Files) -> str | None:
+        return files.in_any_case(question.removeprefix("path "))
 
 
 def _mapping(item: Value, root: str) -> tuple[str, Patterns]:

@@ -93,6 +93,18 @@ class Files:
         self.answers["without_original", folder, originals] = found
         return found
 
+    def in_any_case(self, path: str) -> str | None:
+        """Give the path if it is tracked, or else the only one that differs from it in letter case. It is not noted."""
+        alike = [path] if path in self._paths else self._by_folded_path.get(path.casefold(), [])
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def _by_folded_path(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._paths:
+            found.setdefault(path.casefold(), []).append(path)
+        return found
+
     def pages_called(self, name: str) -> list[str]:
         """List the Markdown files with a name, less its extension. An index page has its folder's. It is not noted."""
         return self._pages_by_name.get(name, [])

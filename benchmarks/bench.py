@@ -1,0 +1,127 @@
+"""What the timings share: an installed copy, repositories to work on, and processes that take turns."""
+
+import argparse
+import itertools
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import repositories
+from benchmarks.process import Measure, measure
+from benchmarks.repositories import PROJECT
+
+_EDITS = itertools.count()
+
+
+class Bench:
+    def __init__(self, folder, runs, docs):
+        self.folder, self.runs, self._docs = folder, runs, docs
+        self.ours = (
+            self.environment("ours", f"{PROJECT}[mcp,semantic]", "--force-reinstall", "--no-deps") / "mdkc-index"
+        )
+        self.repo, self.chosen = cache(self._repo), cache(self._chosen)
+
+    def environment(self, name, requirement, *again):
+        """Installed by pip as a user would, so with compiled bytecode and nothing else on the path."""
+        bin_folder = self.folder / name / "bin"
+        fresh = not bin_folder.exists()
+        if fresh:
+            subprocess.run([sys.executable, "-m", "venv", bin_folder.parent], check=True)
+        if fresh or again:
+            subprocess.run([bin_folder / "pip", "install", "-q", *again * (not fresh), requirement], check=True)
+        return bin_folder
+
+    def _repo(self, copies, configured=True):
+        """Laravel, or so many copies of astro."""
+        folder = self._emptied(f"docs-{copies}-{configured}")
+        return self._indexed(repositories.astro(folder, copies, configured) if copies else repositories.laravel(folder))
+
+    def _chosen(self):
+        """The repositories that `--docs` names, or else a small and a large one, by name."""
+        if not self._docs:
+            return {"Laravel": self.repo(0), "10,276 files": self.repo(4)}
+        return {docs.name: self._indexed(repositories.clone(docs, self._emptied(docs.name))) for docs in self._docs}
+
+    def _emptied(self, name):
+        shutil.rmtree(self.folder / name, ignore_errors=True)
+        return self.folder / name
+
+    def _indexed(self, repo):
+        repo.shell(self.ours)
+        repo.commit()
+        settle(repo)
+        return repo
+
+    def compare(self, *contenders, runs=None):
+        """Each contender prepares a turn and returns its command and folder. The first turn only warms up."""
+        turns = [[] for _ in contenders]
+        for _ in range((runs or self.runs) + 1):
+            for results, prepare in zip(turns, contenders, strict=True):
+                command, cwd = prepare()
+                os.sync()
+                results.append(measure(*command, cwd=cwd))
+        return [
+            Measure(statistics.median(m.seconds for m in results[1:]), max(m.megabytes for m in results[1:]))
+            for results in turns
+        ]
+
+    def after_edit(self, repo, *command, add=False):
+        pages = repositories.indexed_pages(repo)
+
+        def prepare():
+            page = pages[(number := next(_EDITS)) * 7919 % len(pages)]
+            repo.write(page, f"{repo.read(page)}\nOne more sentence, number {number}.\n", add)
+            return command, repo.root
+
+        return prepare
+
+    def first_build(self, repo):
+        def prepare():
+            for made in (".mdkc", ".git/mdkc"):
+                shutil.rmtree(repo.root / made, ignore_errors=True)
+            if repo.git("ls-files", ".mdkc"):  # or its enrichment would be looked for in HEAD
+                repo.commit()
+            return [self.ours], repo.root
+
+        return prepare
+
+    def fresh_check(self, repo):
+        self._indexed(repo)
+        clone = repositories.clone(repo.root, self._emptied("clone"))
+        return lambda: ([self.ours, "--check"], clone.root)
+
+
+def settle(repo):
+    """Git reads every file again that is as new as its staging area."""
+    time.sleep(1.1)
+    repo.git("update-index", "-q", "--really-refresh", code=None)
+
+
+def row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def shown(result):
+    return f"{result.seconds:.2f} s, {result.megabytes:.0f} MB"
+
+
+def main(description, usual, *others):
+    parts = {part.__name__: part for part in (*usual, *others)}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", default=list(parts)[: len(usual)], help=", ".join(parts))
+    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--keep", type=Path, help="work here, and keep the environments for next time")
+    parser.add_argument("--docs", type=Path, action="append", default=[], help="a git repository to time a clone of")
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as temporary:
+        (folder := (arguments.keep or Path(temporary)).resolve()).mkdir(exist_ok=True)
+        bench = Bench(folder, arguments.runs, [docs.resolve() for docs in arguments.docs])
+        for name in arguments.parts:
+            parts[name](bench)
+            print()

@@ -83,10 +83,11 @@ class Bench:
 
     def first_build(self, repo):
         def prepare():
+            first_index = repo.git("rev-list", "--reverse", "HEAD", "--", ".mdkc").split()[:1]
+            if first_index:  # or replies would be looked for in history
+                repo.git("reset", "-q", "--hard", f"{first_index[0]}~")
             for made in (".mdkc", ".git/mdkc"):
                 shutil.rmtree(repo.root / made, ignore_errors=True)
-            if repo.git("ls-files", ".mdkc"):  # or its enrichment would be looked for in HEAD
-                repo.commit()
             return [self.ours], repo.root
 
         return prepare

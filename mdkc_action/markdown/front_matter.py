@@ -13,8 +13,8 @@ MAX_NAME = 1000
 
 # Keys that name the page, which are read as written (`title: 1.10` is no number), and keys that hide it.
 NAMES = frozenset({"title", "slug", "id", "url", "permalink"})
-HIDES_WHEN = {"draft": True, "mdkc": False, "published": False}
-OWN_KEYS = NAMES | HIDES_WHEN.keys()
+_HIDES_WHEN = {"draft": True, "mdkc": False, "published": False}
+OWN_KEYS = NAMES | _HIDES_WHEN.keys()
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 INVISIBLE = " \t\xa0\xad\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
@@ -32,7 +32,7 @@ class FrontMatter(NamedTuple):
         return " ".join(str(value).split())[:MAX_NAME] if isinstance(value, str | int | float) else ""
 
     def hides_page(self) -> bool:
-        for key, hiding in HIDES_WHEN.items():
+        for key, hiding in _HIDES_WHEN.items():
             if (value := self.values.get(key)) is not None:
                 written = str(value).lower().strip(INVISIBLE)
                 if _TRUTH.get(written) is hiding:

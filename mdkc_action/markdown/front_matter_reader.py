@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.front_matter import HIDES_WHEN, INVISIBLE, NAMES, OWN_KEYS, FrontMatter
+from mdkc_action.markdown.front_matter import INVISIBLE, NAMES, OWN_KEYS, FrontMatter
 
 MAX_CHARS = 200_000
 MAX_DEPTH = 20
@@ -38,12 +38,13 @@ _HIDING_PAIR = (
 _KEY_LINE = rf"\n(?i:{_KEY}|[ \t]*+(?:draft\b|mdkc\b|{_HIDING_PAIR}))"
 _FIRST_KEY = re.compile(r"\n[ \t]*+[a-z][-\w]*+ ?[:=]\s")
 _UNCLOSED = rf"(?:\n.++|\n++(?={_KEY}).++)*+"
-_HIDING_LINE = rf"""\n(?:[ \t]*+")?({_HIDING_PAIR})"""
+_HIDING_LINE = re.compile(rf"""\n(?:[ \t]*+")?({_HIDING_PAIR})""", re.I)
 # Keys at the top of the body: under a damaged marker, under a marker that comes too late, or under none.
 _DAMAGED_MARKER = r"(?:[^\n`]{0,3}?(?:[-+;]{2}|- -|[–—−])[-+;–—− ]*+(?:\w++\n)?\n*+(?:\{\n)?|\{\n)"
-_MISPLACED = (
+_MISPLACED = re.compile(
     rf"{_STRAY}(?:(?:(?:#|%|//|import ).*+\n++){{0,20}}+{_DAMAGED_MARKER})?"
-    rf"""(?:{_KEY}.*+\n(?:(?!{_KEY})(?:[ \t]|- ).*+\n|\n)*+)*?[{INVISIBLE}]*+["']?({_HIDING_PAIR})"""
+    rf"""(?:{_KEY}.*+\n(?:(?!{_KEY})(?:[ \t]|- ).*+\n|\n)*+)*?[{INVISIBLE}]*+["']?({_HIDING_PAIR})""",
+    re.I,
 )
 _TOML_KEY_PART = r"""(?:[-\w]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DEEP_TOML_KEY = rf"[\n\[{{,][ \t]*+(?:{_TOML_KEY_PART}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}"
@@ -62,22 +63,15 @@ def read_front_matter(
     # What a page hands down to the pages below it may rightly say `draft: true`.
     if front.hides_page() or "cascade" in front.values:
         return front
-    if unheeded := _unheeded_key(text, front.end):
+    # A key may be given twice, or fall under a TOML table, or stand outside the markers.
+    unheeded = _HIDING_LINE.search(text, 0, front.end) or _MISPLACED.match(text, front.end, front.end + MAX_CHARS)
+    if unheeded:
         line = text.count("\n", 0, unheeded.start(1)) + 1
         raise DocumentError(
             f"`{unheeded[1].strip()[:40]}` on line {line} would hide the page, but is misplaced or contradicted. "
             "Say it once, in front matter that starts on the first line"
         )
     return front
-
-
-def _unheeded_key(text: str, end: int) -> re.Match[str] | None:
-    """A key that hides the page may be given twice, or fall under a TOML table, or stand outside the markers."""
-    lowered = text[: end + MAX_CHARS].lower()
-    if not any(key in lowered for key in HIDES_WHEN):  # which spares most runs compiling the patterns
-        return None
-    inside, outside = re.compile(_HIDING_LINE, re.I), re.compile(_MISPLACED, re.I)
-    return inside.search(text, 0, end) or outside.match(text, end, end + MAX_CHARS)
 
 
 def _read(text: str, is_wanted: Callable[[str], bool]) -> FrontMatter:

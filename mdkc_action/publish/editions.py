@@ -4,6 +4,7 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from mdkc_action.publish.folder import Content
 from mdkc_action.publish.listing import Header, Link, Listings, Names
 from mdkc_action.publish.page import as_markdown
 from mdkc_action.publish.site import SiteContent, SitePage
@@ -40,15 +41,16 @@ def copy_name(page: SitePage) -> str:
     return f"{route}index.md" if route[-1:] in ("", "/") else f"{route}.md"
 
 
-def page_copy(page: SitePage, base: str, listing: str) -> str:
-    top = f"# {as_markdown(page.page.title)}\n\n> Source: {base}{page.route}\n> Index of all pages: {listing}\n"
-    return f"{top}\n{page.body}\n"
+def page_copy(page: SitePage, base: str, listing: str) -> Content:
+    top = f"# {as_markdown(page.page.title)}\n\n> Source: {base}{page.route}\n> Index of all pages: {listing}\n\n"
+    return top.encode(), page.body, b"\n"
 
 
-def _full_text(edition: Edition, base: str) -> str:
-    return "\n".join(
-        f"# {as_markdown(own.page.title)}\nSource: {base}{own.route}\n\n{own.body}\n" for own in edition.pages
-    )
+def _full_text(edition: Edition, base: str) -> Content:
+    pieces: list[bytes] = []
+    for own in edition.pages:
+        pieces += f"# {as_markdown(own.page.title)}\nSource: {base}{own.route}\n\n".encode(), own.body, b"\n", b"\n"
+    return pieces[:-1]
 
 
 def add_edition(

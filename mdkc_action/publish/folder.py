@@ -1,7 +1,7 @@
 """The folder that is published to. It is shared with a built site, so only files that we wrote are ever changed."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +14,9 @@ from mdkc_action.sites.routes import built_files
 
 LEDGER = ".mdkc-published.json"
 """It maps each file that we wrote to the hashes that it may have. A file that has been edited since is not ours."""
+
+Content = Sequence[bytes]
+"""The pieces of a file, in order."""
 
 _TEMPORARY = ".mdkc-publishing"
 _LONGEST_NAME = 255  # bytes
@@ -42,9 +45,9 @@ class Folder:
     def has_built_page(self, route: str) -> bool:
         return any(os.path.isfile(self.root / name) for name in built_files(route))
 
-    def replace_files(self, files: Mapping[str, bytes]) -> tuple[int, int]:
+    def replace_files(self, files: Mapping[str, Content]) -> tuple[int, int]:
         """Make these our only files. None may have a `refusal`. Gives how many were written and removed."""
-        hashes = {name: _hash(data) for name, data in files.items()}
+        hashes = {name: _hash(content) for name, content in files.items()}
         ours = [name for name in self._ledger if not self.refusal(name) and (self.root / name).exists()]
         gone = [name for name in ours if name not in files]
         self.root.mkdir(parents=True, exist_ok=True)
@@ -70,18 +73,18 @@ class Folder:
         raise MdkcError(f"{file}: is not publish's list of its files. Build the site again, into an empty folder.")
 
     def _write_ledger(self, ledger: dict[str, list[str]]) -> None:
-        self._write(LEDGER, orjson.dumps(ledger, option=orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE))
+        self._write(LEDGER, [orjson.dumps(ledger, option=orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)])
         self._ledger = ledger
 
     def _hash_of(self, name: str) -> str:
         """Give an empty string for anything but a plain file."""
         file = self.root / name
-        return _hash(file.read_bytes()) if file.is_file() and not file.is_symlink() else ""
+        return _hash([file.read_bytes()]) if file.is_file() and not file.is_symlink() else ""
 
-    def _write(self, name: str, data: bytes) -> None:
+    def _write(self, name: str, content: Content) -> None:
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
         with replacing(self.root / name, self.root / _TEMPORARY) as stream:
-            stream.write(data)
+            stream.writelines(content)
 
     def _remove(self, name: str) -> None:
         (self.root / name).unlink()
@@ -96,5 +99,8 @@ def _is_plain_name(part: str) -> bool:
     return part.lower() not in ("", ".", "..", ".git") and not has_forbidden and len(part.encode()) <= _LONGEST_NAME
 
 
-def _hash(data: bytes) -> str:
-    return sha256(data).hexdigest()[:32]
+def _hash(content: Content) -> str:
+    digest = sha256()
+    for piece in content:
+        digest.update(piece)
+    return digest.hexdigest()[:32]

@@ -7,7 +7,7 @@ from itertools import chain, count, groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mdkc_action.publish.folder import Folder
+from mdkc_action.publish.folder import Content, Folder
 from mdkc_action.publish.page import as_markdown, one_line
 
 MAX_CHARS = 50_000
@@ -42,7 +42,7 @@ class Listings:
 
     def __init__(self, base: str, folder: Folder) -> None:
         self.base, self._folder = base, folder
-        self.files: dict[str, str] = {}
+        self.files: dict[str, Content] = {}
 
     def address(self, name: str) -> str:
         return self.base + quote(name, "/@")
@@ -58,7 +58,7 @@ class Listings:
         endings = chain(["", f"-{slug}"], (f"-{slug}-{number}" for number in count(2)))
         names = (posixpath.join(folder, f"{stem}{ending}.txt") for ending in endings)
         name = next(name for name in names if name not in self.files and not self._folder.refusal(name))
-        self.files[name] = ""
+        self.files[name] = ()
         return name
 
     def add(self, name: str, header: Header, links: Sequence[Link], others: Sequence[Link] = ()) -> None:
@@ -109,9 +109,9 @@ def _size(links: Sequence[Link]) -> int:
     return len(_sections(links))
 
 
-def _render(header: Header, links: Sequence[Link]) -> str:
+def _render(header: Header, links: Sequence[Link]) -> Content:
     top = [f"# {as_markdown(header.title)}", f"> {as_markdown(header.summary)}", header.remark]
-    return "\n\n".join(filter(None, top)) + "\n" + _sections(links)
+    return "\n\n".join(filter(None, top)).encode(), b"\n", _sections(links).encode()
 
 
 def _sections(links: Sequence[Link]) -> str:

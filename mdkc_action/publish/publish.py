@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from mdkc_action.messages import count
 from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, page_copy
-from mdkc_action.publish.folder import Folder
+from mdkc_action.publish.folder import Content, Folder
 from mdkc_action.publish.listing import Header, Link, Listings
 from mdkc_action.publish.page import one_line
 from mdkc_action.publish.site import SiteContent, SitePage, read_site
@@ -41,7 +41,7 @@ def publish(
     copies, problems = _choose_copies(content.pages, folder)
     problems += [f"{name}: {why}" for name in ("llms.txt", "llms-full.txt") if (why := folder.refusal(name))]
     files, url = _make_files(content, _header(content, title, description), copies, folder)
-    written, removed = folder.replace_files({name: text.encode() for name, text in files.items()})
+    written, removed = folder.replace_files(files)
     reasons = content.left_out | {f"with no built page in {directory}": sorted(unbuilt)}
     notes = [
         f"Left out {count(len(paths), 'page')} {why}, such as {paths[0]}." for why, paths in reasons.items() if paths
@@ -83,15 +83,15 @@ def _header(content: SiteContent, title: str, description: str) -> Header:
 
 def _make_files(
     content: SiteContent, header: Header, copies: dict[str, str], folder: Folder
-) -> tuple[dict[str, str], str]:
-    """Give each file's text by its name, and the address of the main listing."""
+) -> tuple[dict[str, Content], str]:
+    """Give each file's content by its name, and the address of the main listing."""
     listings = Listings(content.base, folder)
     addresses = {own.page.path: content.base + own.route for own in content.pages}
     addresses |= {path: listings.address(name) for path, name in copies.items()}
     editions = editions_of(content)
     names = [listings.reserve(edition.folder, edition.label) for edition in editions]
     links = [_link(edition, listings.address(own.listing)) for edition, own in zip(editions, names, strict=True)]
-    files: dict[str, str] = {}
+    files: dict[str, Content] = {}
     for edition, own_names, link in zip(editions, names, links, strict=True):
         add_edition(edition, own_names, header, addresses, [] if edition.label else links[1:], listings)
         copied = [own for own in edition.pages if own.page.path in copies]
@@ -99,7 +99,7 @@ def _make_files(
     return _without_html(files, folder) | files | listings.files, links[0].url
 
 
-def _without_html(copies: dict[str, str], folder: Folder) -> dict[str, str]:
+def _without_html(copies: dict[str, Content], folder: Folder) -> dict[str, Content]:
     """Some assistants add `.md` to `page.html`, and others put it in the place of `.html`. Serve both where we can."""
     taken = {name.casefold() for name in copies}
     names = {name.removesuffix(".html.md") + ".md": text for name, text in copies.items() if name.endswith(".html.md")}

@@ -31,7 +31,8 @@ class SitePage(NamedTuple):
     page: Page
     route: str
     """Its address, after that of the site."""
-    body: str
+    body: bytes
+    """In UTF-8. Every file that has this text shares it, so that a site's text is in memory once."""
     groups: tuple[str, ...] = ()
 
 
@@ -64,7 +65,7 @@ def read_site(workspace: Workspace, name: str | None) -> SiteContent:
             left_out.setdefault("that the site does not list", []).append(page.path)
         else:
             body = page_body(read_document(plan.store, page.path), page.title)
-            pages[page.path] = SitePage(page, url.removeprefix(base), body)
+            pages[page.path] = SitePage(page, url.removeprefix(base), body.encode())
     if not pages:
         raise MdkcError(f"No page has an address under {base}. Run mdkc-index doctor to see why.")
     names, ordered, warnings = _navigate(site, pages, plan)

@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _LARGE = 200  # items; below this, starting processes costs more than it saves
-_BATCH = 16
+_SMALLEST_BATCH, _LARGEST_BATCH = 16, 64
 _function: Callable[[Any], Any]
 
 
@@ -34,12 +34,13 @@ def map_on_cores(
     import multiprocessing
     from concurrent.futures import Future, ProcessPoolExecutor
 
+    batch = max(_SMALLEST_BATCH, min(len(items) // (50 * workers), _LARGEST_BATCH))
     before_fork()
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with ProcessPoolExecutor(workers, context, _start_worker, (function,)) as pool:
         waiting: deque[Future[list[Result]]] = deque()
-        for start in range(0, len(items), _BATCH):
-            waiting.append(pool.submit(_run_batch, items[start : start + _BATCH]))
+        for start in range(0, len(items), batch):
+            waiting.append(pool.submit(_run_batch, items[start : start + batch]))
             if len(waiting) > 3 * workers:
                 yield from waiting.popleft().result()
         while waiting:

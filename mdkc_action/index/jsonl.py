@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 from typing import IO, NamedTuple, cast
 
 import orjson
@@ -51,8 +52,8 @@ def document_of(line: bytes, file: str) -> str | None:
 
 def parse_lines(data: bytes, file: str) -> Parsed:
     records, damage = [], None
-    for line in data.split(b"\n"):
-        if line and (record := parse_line(line, file)):
+    for line in BytesIO(data):
+        if record := parse_line(line, file):
             records.append(record)
         elif line.startswith(_MARKERS):
             damage = "has merge conflict markers"

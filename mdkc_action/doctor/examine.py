@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from mdkc_action.cache.state import LocalState
 from mdkc_action.doctor.built import check_built
 from mdkc_action.doctor.findings import Finding, Findings, SiteFindings
 from mdkc_action.doctor.links import broken_links
@@ -11,7 +10,8 @@ from mdkc_action.doctor.pages import Examined, examine_file
 from mdkc_action.doctor.unread import unread_pages
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.parallel import map_on_cores
-from mdkc_action.pipeline.plan import Options, Plan, make_plan
+from mdkc_action.pipeline.behind import look_at
+from mdkc_action.pipeline.plan import Plan
 from mdkc_action.repo.selection import why_not_selected
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.placement import Placement
@@ -19,7 +19,7 @@ from mdkc_action.workspace import Workspace
 
 
 def examine(workspace: Workspace, built: Path | None = None) -> Findings:
-    plan = _plan(workspace)
+    plan = look_at(workspace, all_cores=True)
     examine_one = partial(examine_file, plan.source, workspace.settings, plan.sites)
     files = {file.path: file for file in map_on_cores(examine_one, plan.documents, allowed=True)}
     pages = [file for file in files.values() if file.is_page]
@@ -47,18 +47,13 @@ def examine(workspace: Workspace, built: Path | None = None) -> Findings:
 
 def why_left_out(workspace: Workspace, path: str) -> str | None:
     """Say why a tracked Markdown file has no records, or give None if it is no such file or should have some."""
-    plan = _plan(workspace)
+    plan = look_at(workspace, all_cores=True)
     if not is_markdown(path) or path not in plan.source.paths():
         return None
     if path not in plan.documents and not plan.sites.is_held(path):
         return why_not_selected(path, workspace.settings)
     file = examine_file(plan.source, workspace.settings, plan.sites, path)
     return file.problem or file.place.hidden
-
-
-def _plan(workspace: Workspace) -> Plan:
-    with LocalState(workspace.state_dir, read_only=True) as state:
-        return make_plan(workspace, state, Options(all_cores=True))
 
 
 def _describe(site: Site, own: list[Placement]) -> SiteFindings:

@@ -46,8 +46,6 @@ _MISPLACED = re.compile(
     rf"""(?:{_KEY}.*+\n(?:(?!{_KEY})(?:[ \t]|- ).*+\n|\n)*+)*?[{INVISIBLE}]*+["']?({_HIDING_PAIR})""",
     re.I,
 )
-_TOML_KEY_PART = r"""(?:[-\w]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
-_DEEP_TOML_KEY = rf"[\n\[{{,][ \t]*+(?:{_TOML_KEY_PART}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}"
 
 _NONE = FrontMatter(0, {})
 
@@ -140,12 +138,9 @@ def _values(language: str, source: str, is_asked_for: Callable[[str], bool]) -> 
 
         found = read_yaml(source, is_wanted, NAMES)
     elif language == "TOML":
-        import tomllib
+        from mdkc_action.markdown.toml_values import read_toml
 
-        # tomllib's time and memory grow with the square of the number of parts in a key.
-        if re.search(_DEEP_TOML_KEY, source):
-            raise ValueError(f"a key has over {MAX_DEPTH} parts")
-        found = tomllib.loads(source)
+        found = read_toml(source, MAX_DEPTH)
     elif not isinstance(found := orjson.loads(source), dict):
         raise ValueError("expected an object")
     values = {key: _json_value(value, 0) for key, value in found.items() if is_wanted(key)}

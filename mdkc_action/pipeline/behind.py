@@ -1,20 +1,30 @@
-"""Count the documents that an update would change, with less work than a check and without waiting for another run."""
+"""The documents that an update would change, found with less work than a check and without waiting for another run."""
+
+from collections.abc import Iterator
 
 from mdkc_action.cache.state import LocalState
-from mdkc_action.pipeline.build import build_documents
-from mdkc_action.pipeline.document import ParsedDocuments
-from mdkc_action.pipeline.plan import Options, make_plan
+from mdkc_action.errors import DocumentError, UnavailableError
+from mdkc_action.pipeline.document import parse_source
+from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.workspace import Workspace
 
 
-def find_behind(workspace: Workspace) -> tuple[int, list[str]]:
-    """How many there are, and the documents and included files on which that depends."""
+def look_at(workspace: Workspace, all_cores: bool) -> Plan:
+    """Make a plan for a command that only reads."""
     with LocalState(workspace.state_dir, read_only=True) as state:
-        parsed = ParsedDocuments()
-        plan = make_plan(workspace, state, Options(dry_run=True, enrich=False), parsed)
-        # Only building a file that is not in the index tells a new page from a draft.
-        unindexed = build_documents(plan, plan.stale.keys() - plan.indexed.keys(), parsed, state)
-        new = sum(bool(built.data) for built in unindexed)
-    included = {include["path"] for stamp in plan.stamps.values() for include in stamp.includes}
-    behind = new + len(plan.stale.keys() & plan.indexed.keys()) + len(plan.orphans)
-    return behind, sorted({*plan.documents, *plan.orphans, *included})
+        return make_plan(workspace, state, Options(all_cores=all_cores))
+
+
+def behind_in(plan: Plan) -> Iterator[str]:
+    yield from plan.orphans
+    yield from (path for path in plan.stale if path in plan.indexed or _would_be_indexed(path, plan))
+
+
+def _would_be_indexed(path: str, plan: Plan) -> bool:
+    """In a fresh clone, only reading a file that has no records tells a draft from a new page."""
+    if path in plan.foreign or plan.store.refusal(path):
+        return False
+    try:
+        return bool(parse_source(path, plan.source, plan.workspace.settings, plan.sites).page.chunks)
+    except (DocumentError, UnavailableError):
+        return False

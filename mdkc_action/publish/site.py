@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from mdkc_action.cache.state import LocalState
-from mdkc_action.errors import DocumentError, Exit, MdkcError, UnavailableError
+from mdkc_action.errors import Exit, MdkcError
 from mdkc_action.index.reader import list_documents, read_document
 from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.source import normalise
-from mdkc_action.pipeline.document import parse_source
-from mdkc_action.pipeline.plan import Options, Plan, make_plan
+from mdkc_action.pipeline.behind import behind_in, look_at
+from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.sites import site_files
 from mdkc_action.publish.page import Page, describe_page, page_body
 from mdkc_action.repo.source import read_text
@@ -50,8 +49,7 @@ class SiteContent(NamedTuple):
 
 def read_site(workspace: Workspace, name: str | None) -> SiteContent:
     documents = sorted(list_documents(workspace.store()))
-    with LocalState(workspace.state_dir, read_only=True) as state:
-        plan = make_plan(workspace, state, Options(all_cores=True))
+    plan = look_at(workspace, all_cores=True)
     _refuse_stale(plan)
     every_page = [describe_page(records) for path in documents if (records := read_document(plan.store, path))]
     site, base = _choose_site(plan.sites.sites, every_page, name)
@@ -75,17 +73,8 @@ def read_site(workspace: Workspace, name: str | None) -> SiteContent:
 def _refuse_stale(plan: Plan) -> None:
     for fault in plan.sites.faults:
         raise MdkcError(f"{fault.path}: {fault.cause}. Nothing is published until that can be read.")
-    stale = (path for path in plan.stale if path in plan.indexed or _has_chunks(path, plan))
-    if path := next(iter(plan.orphans), None) or next(stale, None):
+    for path in behind_in(plan):
         raise StaleIndexError(f"{path}: the index is behind this document. Run mdkc-index, and then publish.")
-
-
-def _has_chunks(path: str, plan: Plan) -> bool:
-    """In a fresh clone, only reading a file that has no records tells a draft from a new page."""
-    try:
-        return bool(parse_source(path, plan.source, plan.workspace.settings, plan.sites).page.chunks)
-    except (DocumentError, UnavailableError):
-        return False
 
 
 def _is_unlisted(path: str, plan: Plan) -> bool:

@@ -20,9 +20,12 @@ def documents_behind(workspace: Workspace, catalog: Catalog) -> int:
         behind, files, signature = orjson.loads(note)
         if signature == _signature(workspace, catalog, files):
             return int(behind)
-    from mdkc_action.pipeline.behind import find_behind
+    from mdkc_action.pipeline.behind import behind_in, look_at
 
-    behind, files = find_behind(workspace)
+    plan = look_at(workspace, all_cores=False)
+    behind = len(list(behind_in(plan)))
+    included = {include["path"] for stamp in plan.stamps.values() for include in stamp.includes}
+    files = sorted({*plan.documents, *plan.orphans, *included})
     files = [path for path in files if path.isprintable()]  # JSON cannot hold a name that is not text
     catalog.keep_note(_NOTE, orjson.dumps([behind, files, _signature(workspace, catalog, files)]).decode())
     return int(behind)

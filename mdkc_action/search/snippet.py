@@ -12,6 +12,11 @@ _WORDS = 36
 _OPEN, _CLOSE = "\x02", "\x03"
 _BLANKS = re.compile(r"[\s\x00-\x1f]+")
 _HEADINGS = re.compile(r"\A(?:\s*#{1,6} .*\n)+(?=\s*\S)")  # a result shows its section already
+# A link is shown as its label, since its target can be longer than the sentence around it.
+_LINK = re.compile(
+    r"(?P<code>```(?s:.*?)(?:```|\Z)|`[^`\n]++`)"
+    r"|!?\[(?P<label>[^][]{0,999}+)\]\((?:[^\s()]|\([^\s()]*+\)){0,4000}+(?: \"[^\"\n]{0,999}+\")?\)"
+)
 _BEST = f"""
 SELECT snippet(texts, 0, '{_OPEN}', '{_CLOSE}', '…', {_WORDS}) FROM texts WHERE texts MATCH ? ORDER BY rowid LIMIT 1
 """
@@ -26,7 +31,8 @@ class Snippet(NamedTuple):
 def snippet(text: str, language: str | None, query: Query) -> Snippet:
     """FTS5 picks it, so that what is highlighted is what matched: other forms of a word too."""
     stemming = stemming_for(base_language(language))
-    line = _BLANKS.sub(" ", readable(_HEADINGS.sub("", text))).strip()
+    text = _LINK.sub(lambda link: link["label"] or link["code"] or "", _HEADINGS.sub("", text))
+    line = _BLANKS.sub(" ", readable(text)).strip()
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute(f'CREATE VIRTUAL TABLE texts USING fts5(body, tokenize = "{stemming.tokenizer}")')
         return _snippet(connection, line, any_of(query.words + query.pairs + _other_forms(line, query, stemming)))

@@ -7,7 +7,10 @@ from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import MakeAnchors, Syntax
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.model import Entry, Hidden, Page, PageSet, Period, Site
+from mdkc_action.sites.reading.any_file import read_file
 from mdkc_action.sites.reading.files import Files, within
+from mdkc_action.sites.reading.menus import Item, read_sidebars
+from mdkc_action.sites.reading.values import Value
 
 
 class Generator:
@@ -40,6 +43,8 @@ class Generator:
     """Whether a link that starts with a slash starts at the site's base path, and not at its host."""
     renames_files = False
     """Whether its build gives pictures and other files addresses that cannot be known."""
+    has_name_in_configuration = True
+    """Whether the file that a site is recognised by may hold its name and its menus."""
 
     def root(self, path: str, files: Files) -> str | None:
         """Give the folder of the project that a file configures, or None if the file is for something else."""
@@ -96,3 +101,11 @@ class Generator:
     def find_file(self, page: Page, question: str, files: Files) -> str | None:
         """Find the tracked file that a template names. The question is a kind of name, a space and the name."""
         return files.first([question.removeprefix("path ")])
+
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        """Give the part of the configuration that holds the site's name and its navigation."""
+        return read_file(path, site.root, files) if self.has_name_in_configuration else Value()
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        """Give the menu of one page set. It is empty where folders and front matter alone give the order."""
+        return read_sidebars(config.find("sidebar"))

@@ -123,7 +123,7 @@ def test_an_address_cannot_lead_out_of_the_folder(garden, site):
 
 
 def test_a_run_that_was_cut_short_still_knows_its_files(site, monkeypatch):
-    Folder(site).replace_files({"a.md": b"old", "b.md": b"old"})
+    Folder(site).replace_files({"a.md": [b"old"], "b.md": [b"old"]})
     write = Folder._write
 
     def fail_at_b(folder, name, data):
@@ -133,7 +133,7 @@ def test_a_run_that_was_cut_short_still_knows_its_files(site, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Folder, "_write", fail_at_b)
-        Folder(site).replace_files({"a.md": b"new", "b.md": b"new"})
+        Folder(site).replace_files({"a.md": [b"new"], "b.md": [b"new"]})
     assert Folder(site).replace_files({}) == (0, 2)
 
 
@@ -215,8 +215,9 @@ def test_listings_are_short_and_lead_to_every_page_once_and_in_order(seed, site)
     listings.add(listings.reserve("", "").listing, Header("Garden", "Things."), listed, others)
 
     def walk(name):
-        assert len(listings.files[name]) < MAX_CHARS
-        for url in re.findall(r"\]\((.*?)\)", listings.files[name]):
+        text = b"".join(listings.files[name]).decode()
+        assert len(text) < MAX_CHARS
+        for url in re.findall(r"\]\((.*?)\)", text):
             yield from walk(url.removeprefix(HOST)) if url.endswith(".txt") else [url]
 
     assert list(walk("llms.txt")) == [link.url for link in listed + others]

@@ -8,6 +8,7 @@ from mdkc_action import api
 from mdkc_action.search.lexical import WEIGHTS
 from mdkc_action.search.matching import Matcher
 from mdkc_action.search.scope import Filters, choose_scope
+from mdkc_action.search.snippet import snippet
 from mdkc_action.search.words import parse_query
 from tests.fake_model import completion, fields_for
 from tests.repository import FILLER, page
@@ -139,3 +140,17 @@ def test_related_keys_bring_their_chunks(docs, model):
     model.respond = respond
     docs.write("a.md", page("Garden", "Soil", "Tools", "Roses"), model="fake", base_url=model.url)
     assert [hit.record["key"] for hit in docs.search("roses", expand="related")] == ["roses", "soil"]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ('Use [clay `pots`](https://kiln.test/pots/#clay_(fired) "Pots").', "Use clay `pots`."),
+        ("![A clay pot](https://kiln.test/clay.png)", "A clay pot"),
+        ("Call `clay[0](pots)` now.", "Call `clay[0](pots)` now."),
+        ("```js\nclay[0](pots)\n```", "```js clay[0](pots) ```"),
+    ],
+)
+def test_a_snippet_shows_a_link_as_its_label_and_leaves_code_alone(text, shown):
+    found = snippet(text, None, parse_query("clay"))
+    assert (found.text, [found.text[start:end] for start, end in found.highlights]) == (shown, ["clay"])

@@ -14,6 +14,7 @@ from mdkc_action.sites.patterns import globs
 from mdkc_action.sites.reading.data import read_data
 from mdkc_action.sites.reading.files import Files
 from mdkc_action.sites.reading.javascript import read_json_with_comments
+from mdkc_action.sites.reading.menus import Item
 from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_prefix, public_url
 from mdkc_action.sites.rules import Generator
@@ -21,6 +22,7 @@ from mdkc_action.sites.rules import Generator
 
 class DocFX(Generator):
     name = "docfx"
+    has_name_in_configuration = False
     configuration_names = ("docfx.json",)
     usual_folders = ("docs", "")
     navigation_names_files = True
@@ -58,6 +60,9 @@ class DocFX(Generator):
 
     def find_file(self, page: Page, question: str, files: Files) -> str | None:
         return files.in_any_case(question.removeprefix("path "))
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        return [Item((), stem) for stem in site.entries]
 
 
 def _mapping(item: Value, root: str) -> tuple[str, Patterns]:

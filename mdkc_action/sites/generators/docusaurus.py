@@ -11,9 +11,11 @@ from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING, doubts, exactly, excluded_by, globs
+from mdkc_action.sites.reading.any_file import read_file
 from mdkc_action.sites.reading.data import read_data
 from mdkc_action.sites.reading.files import Files, join
 from mdkc_action.sites.reading.javascript import EXTENSIONS, read_script, script_names
+from mdkc_action.sites.reading.menus import Item, read_sidebars
 from mdkc_action.sites.reading.values import UNKNOWN, Call, Value
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address, with_slash
 from mdkc_action.sites.rules import Generator
@@ -80,6 +82,9 @@ class Docusaurus(Generator):
         else:
             route = as_file(page.stem, "", "index")
         return None if route is None else with_slash(prefix + route, page.site.options.get("trailing_slash"))
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        return read_sidebars(_sidebars(site, page_set, config, files))
 
 
 def _plugins(config: Value) -> list[_Plugin]:
@@ -244,3 +249,18 @@ def _doc_route(page: Page, slug: str | None) -> str | None:
 def _post_route(stem: str) -> str:
     dated = _DATED.fullmatch(stem)
     return f"{dated[2]}/{dated[3]}/{dated[4]}/{dated[1]}{dated[5]}" if dated else stem
+
+
+def _sidebars(site: Site, page_set: PageSet, config: Value, files: Files) -> list[Value]:
+    source = page_set.options.get("source")
+    if page_set.options.get("kind") != "docs":
+        return []
+    if version := re.search(r"(?:^|/)version-([^/]+)\Z", page_set.folder):
+        plugin = re.search(r"content-docs-([^/]+)/|([^/]+)_versioned_docs/", page_set.folder)
+        own = f"{plugin[1] or plugin[2]}_" if plugin else ""
+        paths = [join(site.root, f"{own}versioned_sidebars", f"version-{version[1]}-sidebars.json")]
+    else:
+        plugins = [options for options in config.walk() if options["path"].path(site.root, "docs") == source]
+        paths = [path for options in plugins if (path := options["sidebarPath"].path(site.root))]
+    sidebars = [read_file(path, site.root, files) for path in paths if files.has(path)]
+    return [sidebar for file in sidebars for sidebar in file.entries().values()]

@@ -22,6 +22,7 @@ _COLLECTIONS = script_names("source.config")
 
 class Fumadocs(Generator):
     name = "fumadocs"
+    has_name_in_configuration = False
     configuration_names = (*_COLLECTIONS, *script_names("source"))
     usual_folders = ("content/docs",)
     markdown = Syntax(Extension.TAG_INCLUDES, anchors=MarkdownAnchors, has_bracket_ids=True)

@@ -15,6 +15,7 @@ from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Sit
 from mdkc_action.sites.patterns import EVERYTHING, exactly
 from mdkc_action.sites.reading.data import read_mapping
 from mdkc_action.sites.reading.files import Files, join
+from mdkc_action.sites.reading.menus import Item, read_summary
 from mdkc_action.sites.reading.outline import Group, read_outline
 from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import as_folder, as_prefix
@@ -38,6 +39,7 @@ class GitBookAnchors(UntitledAnchors):
 
 class GitBook(Generator):
     name = "gitbook"
+    has_name_in_configuration = False
     configuration_names = ("docs.yaml", *_SPACE_FILES, "SUMMARY.md")
     usual_folders = ("",)
     navigation_names_files = True
@@ -91,6 +93,9 @@ class GitBook(Generator):
         from mdkc_action.sites.templates.substitutions import gitbook_values
 
         return gitbook_values(context)
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        return list(read_summary(page_set.folder, files))
 
 
 def _spaces(structure: Value, root: str, section: Value, hidden: str | None = None) -> Iterator[_Space]:

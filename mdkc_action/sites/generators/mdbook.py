@@ -9,6 +9,7 @@ from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import exactly, globs
 from mdkc_action.sites.reading.data import read_mapping
 from mdkc_action.sites.reading.files import Files, join
+from mdkc_action.sites.reading.menus import Item, read_summary
 from mdkc_action.sites.reading.outline import read_outline
 from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_prefix, public_url, site_address
@@ -64,6 +65,12 @@ class MdBook(Generator):
 
     def route(self, page: Page, prefix: str) -> str | None:
         return prefix + posixpath.join(page.folder, "index" if page.name.lower() == "readme" else page.name) + ".html"
+
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        return super().name_and_menus(path, site, files)["book"]
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        return list(read_summary(page_set.folder, files))
 
 
 def _summary(folder: str) -> Exclusion:

@@ -15,6 +15,7 @@ from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Sit
 from mdkc_action.sites.patterns import gitignore
 from mdkc_action.sites.reading.data import read_data, read_mapping
 from mdkc_action.sites.reading.files import ConfigurationError, Files, join
+from mdkc_action.sites.reading.menus import Item, read_sidebars
 from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import as_folder, public_url
 from mdkc_action.sites.rules import Generator
@@ -99,6 +100,12 @@ class Mintlify(Generator):
         from mdkc_action.sites.templates.mintlify import MintlifyFiller
 
         return MintlifyFiller(context)
+
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        return read_configuration(path, files)
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        return read_sidebars([config["navigation"]])
 
 
 class _References:

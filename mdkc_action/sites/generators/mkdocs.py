@@ -17,6 +17,7 @@ from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Pat
 from mdkc_action.sites.patterns import EVERYTHING, exactly, excluded_by, gitignore, regexes, wildcards
 from mdkc_action.sites.reading.data import read_mapping
 from mdkc_action.sites.reading.files import ConfigurationError, Files, ancestors, join, within
+from mdkc_action.sites.reading.menus import Item
 from mdkc_action.sites.reading.values import Call, Value, as_json, as_template_values, merged
 from mdkc_action.sites.routes import as_file, as_folder, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
@@ -147,6 +148,12 @@ class MkDocs(Generator):
         from mdkc_action.sites.templates.mkdocs import MkDocsFiller
 
         return MkDocsFiller(context)
+
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        return read_configuration(path, files)
+
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        return list(_titled(config["nav"], ()))
 
 
 def _jinja(plugin: Value, config: Value, site: Site, files: Files) -> dict[str, Any]:
@@ -340,3 +347,12 @@ def _post_stem(page: Page, blog: dict[str, Any]) -> str | None:
 
 def _pymdownx_slug(text: str, separator: str) -> str:
     return re.sub(r"[^-\w ]", "", text.strip()).replace(" ", separator)
+
+
+def _titled(nav: Value, groups: tuple[str, ...]) -> Iterator[Item]:
+    """Read MkDocs's form, where an item is a path, or maps a title to a path or to more items."""
+    for item in nav.items():
+        if target := item.text():
+            yield Item(groups, target)
+        for title, inner in item.entries().items():
+            yield from _titled(inner, groups if inner.text() else (*groups, title))

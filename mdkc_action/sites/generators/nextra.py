@@ -22,6 +22,7 @@ _HIDDEN = "a `_meta` file gives it `display: hidden`"
 
 class Nextra(Generator):
     name = "nextra"
+    has_name_in_configuration = False
     configuration_names = CONFIGURATION_NAMES
     usual_folders = ("content", "src/content", "pages", "src/pages")
     markdown = Syntax(Extension.FENCE_INCLUDES, anchors=UntitledAnchors, has_bracket_ids=True)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from mdkc_action.markdown.anchors import Anchors, target_id
@@ -12,14 +13,17 @@ from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, Site
 from mdkc_action.sites.patterns import all_but, excluded_by, globs
 from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, within
+from mdkc_action.sites.reading.files import Files, join, within
+from mdkc_action.sites.reading.menus import MAX_DEPTH, Item
 from mdkc_action.sites.reading.python import read_python
-from mdkc_action.sites.reading.values import as_template_values
+from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import as_folder, public_url
 from mdkc_action.sites.rules import Generator
 
 _READ_THE_DOCS = (".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml")
 _BUILDS_FOLDERS = ("-b dirhtml", "-M dirhtml", "--builder dirhtml", "--builder=dirhtml", "make dirhtml")
+
+_TOCTREE = r"(?m)^(`{3,}|:{3,})\{toctree\}.*\n((?s:.*?))^\1|^\.\. toctree::.*\n((?:[ \t].*\n|\n)*)"
 
 
 class SphinxAnchors(Anchors):
@@ -93,6 +97,10 @@ class Sphinx(Generator):
 
         return myst_values(context)
 
+    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+        root = (config["root_doc"] | config["master_doc"]).text() or "index"
+        return [Item((), root), *_toctrees(page_set.folder, root, (), files, {root}, 0)]
+
 
 def _patterns(patterns: list[str]) -> Patterns:
     """In Sphinx's globs `**` matches slashes wherever it stands."""
@@ -107,3 +115,19 @@ def _builds_folders(configuration: str, files: Files) -> bool:
             return options["builder"].text() in ("dirhtml", "htmldir")
         return files.mentions(hosted, *_BUILDS_FOLDERS)
     return any(files.mentions(path, *_BUILDS_FOLDERS) for path in files.under(".github/workflows"))
+
+
+def _toctrees(
+    folder: str, stem: str, groups: tuple[str, ...], files: Files, seen: set[str], depth: int
+) -> Iterator[Item]:
+    path = files.first(join(folder, stem + extension) for extension in (".md", ".rst"))
+    for _, fenced, indented in re.findall(_TOCTREE, (files.read(path) or "") + "\n" if path else ""):
+        body = fenced or indented
+        inner = (*groups, *re.findall(r"^[ \t]*:?caption: *(.+)", body, re.M)[:1])
+        for line in map(str.strip, body.split("\n")):
+            written = re.sub(r"^.*<(.*)>$", r"\1", line).removesuffix(".md").removesuffix(".rst")
+            target = join(written[1:]) if written.startswith("/") else join(posixpath.dirname(stem), written)
+            if written and ":" not in written and target not in seen and depth < MAX_DEPTH:
+                seen.add(target)
+                yield Item(inner, target)
+                yield from _toctrees(folder, target, inner, files, seen, depth + 1)

@@ -76,6 +76,9 @@ class Starlight(Generator):
 
         return markdoc_values(context)
 
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        return Value(next(iter(super().name_and_menus(path, site, files).calls("@astrojs/starlight")), None))
+
 
 def _partials(folder: str) -> Exclusion:
     return Exclusion(folder, [(r"(?:^|/)_[^/]*\Z", True)], "Astro leaves out a file whose name starts with `_`")

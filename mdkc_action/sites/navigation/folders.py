@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mdkc_action.sites.model import Site
-from mdkc_action.sites.navigation.configuration import read_file
+from mdkc_action.sites.reading.any_file import read_file
 from mdkc_action.sites.reading.files import Files, join
 from mdkc_action.sites.reading.javascript import script_names
 from mdkc_action.sites.reading.values import Value
@@ -66,7 +66,7 @@ class FolderOrder:
     def _read(self, folder: str, names: tuple[str, ...]) -> Value:
         if (folder, names) not in self._values:
             path = self._files.first(join(folder, name) for name in names)
-            self._values[folder, names] = read_file(path, self._site, self._files) if path else Value()
+            self._values[folder, names] = read_file(path, self._site.root, self._files) if path else Value()
         return self._values[folder, names]
 
 

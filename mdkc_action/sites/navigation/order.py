@@ -8,9 +8,10 @@ from urllib.parse import unquote
 
 from mdkc_action.sites.model import PageSet, Site
 from mdkc_action.sites.navigation.folders import FolderOrder
-from mdkc_action.sites.navigation.menus import Item, read_menu
 from mdkc_action.sites.reading.files import Files, ancestors, join, within
+from mdkc_action.sites.reading.menus import Item
 from mdkc_action.sites.reading.values import Value
+from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import INDEX_NAMES
 
 _NUMBER_PREFIX = re.compile(r"(?:^|(?<=/))\d+[-_. ]+(?=\D)")
@@ -37,7 +38,8 @@ def in_navigation_order(site: Site, config: Value, pages: list[Listed], files: F
         page_set = site.page_sets[number]
         own.sort(key=lambda page: (folders.key(page.path), page.path))
         titles = {posixpath.dirname(page.path): page.title for page in own if _is_index(page.path)}
-        for page, groups, top in _arrange(page_set, read_menu(site, page_set, config, files), own):
+        menu = GENERATORS[site.generator].menu(site, page_set, config, files)
+        for page, groups, top in _arrange(page_set, menu, own):
             inner = within(posixpath.dirname(page.path), top) or ""
             above = [join(top, folder) for folder in reversed(ancestors(f"{inner}/")) if inner and folder]
             labels = [folders.label(folder) or titles.get(folder) or _label(folder) for folder in above]

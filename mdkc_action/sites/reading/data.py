@@ -1,6 +1,5 @@
 """YAML, TOML and JSON files. Each parser is imported when it is first needed, since most runs need none."""
 
-import re
 from typing import Any
 
 import orjson
@@ -9,8 +8,6 @@ from mdkc_action.sites.reading.files import ConfigurationError, Files
 from mdkc_action.sites.reading.values import Value
 
 MAX_DEPTH = 100
-
-_DEEP_TOML_KEY = rf"""(?:^|[\n\[{{,])[ \t]*+(?:(?:[-\w]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}"""
 
 
 def read_data(path: str, files: Files) -> Value:
@@ -41,12 +38,9 @@ def _parse(text: str, language: str) -> Any:
     if language == "JSON":
         return orjson.loads(text)
     if language == "TOML":
-        import tomllib
+        from mdkc_action.markdown.toml_values import read_toml
 
-        # tomllib's time and memory grow with the square of the number of parts in a key.
-        if re.search(_DEEP_TOML_KEY, text):
-            raise RecursionError
-        return tomllib.loads(text)
+        return read_toml(text, MAX_DEPTH)
     from mdkc_action.sites.reading.tagged_yaml import parse_yaml
 
     return parse_yaml(text, MAX_DEPTH)

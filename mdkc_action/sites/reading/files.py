@@ -77,7 +77,8 @@ class Files:
     def named(self, folder: str, *names: str) -> list[str]:
         """List the files at any depth under a folder that have one of the names."""
         wanted = set(names)
-        found = [path for path in self._under(folder) if path[path.rfind("/") + 1 :] in wanted]
+        paths = self._under(folder) if folder else self._paths  # an ordinary run then need not sort them all
+        found = sorted(path for path in paths if path[path.rfind("/") + 1 :] in wanted)
         self.answers["named", folder, *names] = found
         return found
 

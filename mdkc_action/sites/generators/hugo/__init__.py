@@ -144,6 +144,9 @@ class Hugo(Generator):
         kind, _, name = question.partition(" ")
         return lookup.find_file(page, kind, name, files)
 
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        return read_configuration(site.root, files)
+
 
 def _anchor_style(config: Value) -> str | None:
     parser = config["markup"]["goldmark"]["parser"]

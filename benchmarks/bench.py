@@ -120,6 +120,7 @@ def main(description, usual, *others):
     parser.add_argument("--keep", type=Path, help="work here, and keep the environments for next time")
     parser.add_argument("--docs", type=Path, action="append", default=[], help="a git repository to time a clone of")
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONPATH", None)  # or it could stand in for the copy that is installed to be timed
     with TemporaryDirectory() as temporary:
         (folder := (arguments.keep or Path(temporary)).resolve()).mkdir(exist_ok=True)
         bench = Bench(folder, arguments.runs, [docs.resolve() for docs in arguments.docs])

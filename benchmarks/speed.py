@@ -11,7 +11,7 @@ from benchmarks.bench import main, row, settle, shown
 from benchmarks.process import measure
 
 PEERS = Path(__file__).parent / "peers"
-VERSION_1 = f"mdkc-index[semantic] @ git+{repositories.PROJECT.as_uri()}@7141494"
+VERSION_1 = "7141494"
 
 
 def _against(work, ours, name, theirs):
@@ -63,8 +63,10 @@ def hybrid(bench):
 
         return prepare
 
-    released = bench.environment("version-1", VERSION_1) / "mdkc-index"
-    ours, theirs = bench.compare(first_search("hybrid", bench.ours), first_search("hybrid-1", released), runs=3)
+    shutil.rmtree(source := bench.folder / "version-1-source", ignore_errors=True)
+    repositories.clone(repositories.PROJECT, source).git("checkout", "-q", VERSION_1)
+    released = bench.environment("version-1", f"{source}[semantic]") / "mdkc-index"
+    ours, theirs = bench.compare(first_search("hybrid", bench.ours), first_search("hybrid-1", released))
     _against("First hybrid search, Laravel", ours, "1.0.0", theirs)
 
 

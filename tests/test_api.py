@@ -6,7 +6,7 @@ import pytest
 from mdkc_action import api
 from tests.repository import page
 
-MANUAL = (Path(__file__).parents[1] / "docs/python.md").read_text()
+MANUAL = (Path(__file__).parents[1] / "docs/reference/python.md").read_text()
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ DEFINITION = (PROJECT / "action.yml").read_text()
 
 
 def documented(heading):
-    section = (PROJECT / "docs/action.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    section = (PROJECT / "docs/reference/action.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
     return re.findall(r"(?m)^\| `([\w-]+)` \| (.*?) \|", section)
 
 
@@ -92,7 +92,7 @@ def test_requirements_pin_and_hash_every_base_dependency():
     for dependency in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
         wanted = Requirement(dependency)
         version = pins.get(canonicalize_name(wanted.name))
-        assert version and version in wanted.specifier, f"{wanted}: lock again, as docs/releasing.md says"
+        assert version and version in wanted.specifier, f"{wanted}: lock again, as docs/development.md says"
 
 
 @pytest.mark.action_tools

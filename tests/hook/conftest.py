@@ -90,7 +90,7 @@ def require(*programs):
 
 def from_the_manual(language, mark):
     """Users copy these lines, so they are what is tested."""
-    blocks = re.findall(rf"```{language}\n(.*?)```", (PROJECT / "docs/hook.md").read_text("utf-8"), re.S)
+    blocks = re.findall(rf"```{language}\n(.*?)```", (PROJECT / "docs/guides/hook.md").read_text("utf-8"), re.S)
     return next(block for block in blocks if mark in block)
 
 

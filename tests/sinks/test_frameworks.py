@@ -13,7 +13,7 @@ from mdkc_action import api
 from tests.repository import FILLER
 from tests.sinks.conftest import Qdrant
 
-MANUAL = (Path(__file__).parents[2] / "docs/sync.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/guides/stores.md").read_text()
 TEXT = f"# Pruning\n\nWhen do I prune roses? Prune roses in March. {FILLER}"
 SHOWN = f"title: Pruning\nurl: https://example.com/pruning/#pruning\n\n{TEXT}"
 

@@ -61,7 +61,7 @@ def test_the_commands_on_a_page_work(file, repo, model, monkeypatch):
     for extra, module in {"eval": "toktok", "sync": "qdrant_client"}.items():
         if any(f"mdkc-index {extra}" in line for line in commands(file)):
             pytest.importorskip(module)
-    repo.write("README.md", page("Queues", "Retry failed jobs"))
+    repo.write("docs/index.md", page("Queues", "Retry failed jobs"))
     repo.write("docs/pots.md", page("Pots", "Clay", "Plastic"))
     question = {"id": "1", "question": "Which pots are clay?", "scope": None, "gold": [{"path": "docs/pots.md"}]}
     repo.write("questions.jsonl", json.dumps(question) + "\n")

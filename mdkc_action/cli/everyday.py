@@ -2,6 +2,8 @@
 
 import sys
 from dataclasses import replace
+from itertools import groupby, islice
+from operator import attrgetter
 
 from mdkc_action.cli.output import progress_bar, say, say_json, warn
 from mdkc_action.errors import Exit
@@ -11,7 +13,8 @@ from mdkc_action.update import update
 from mdkc_action.workspace import Workspace
 
 _ASK_ABOVE = 500  # calls
-_WARNINGS_SHOWN = 20
+_WARNINGS_SHOWN = 10
+_WARNINGS_PER_PAGE = 3
 
 
 def run_update(workspace: Workspace, options: Options | None = None, ask: bool = True, as_json: bool = False) -> Exit:
@@ -47,9 +50,11 @@ def print_report(report: Report, as_json: bool = False, with_advice: bool = True
 def print_notes(report: Report) -> None:
     """Problems come last, where they are seen; so does what is said about the whole run."""
     about_pages = [note for note in report.warnings if note.path]
-    for note in about_pages[:_WARNINGS_SHOWN]:
+    pages = groupby(about_pages, key=attrgetter("path"))
+    shown = [note for _, notes in pages for note in islice(notes, _WARNINGS_PER_PAGE)][:_WARNINGS_SHOWN]
+    for note in shown:
         warn(str(note))
-    if more := len(about_pages[_WARNINGS_SHOWN:]):
+    if more := len(about_pages) - len(shown):
         warn(f"Warnings not shown: {more:,}. To list them all, run mdkc-index --all --json.")
     for note in [note for note in report.warnings if not note.path] + report.problems:
         warn(str(note))

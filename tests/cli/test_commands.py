@@ -93,3 +93,12 @@ def test_a_hooks_everyday_work_loads_no_slow_library(repo):
     for expected in ({"mistune"}, set()):
         imports = repo.shell("mdkc-index", "hook", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
         assert {"mistune", "openai", "pydantic", "rich", "typer", "yaml"}.intersection(imports) == expected
+
+
+def test_one_page_does_not_crowd_out_the_warnings_of_the_others(repo):
+    for name, missing in (("a", 30), ("b", 1)):
+        repo.write(f"{name}.md", page(name, "Soil") + "".join(f"\n{{{{#include {n}.md}}}}\n" for n in range(missing)))
+    lines = repo.run().stderr.splitlines()
+    assert [line.partition(":")[0] for line in lines] == ["a.md", "a.md", "a.md", "b.md", "Warnings not shown"]
+    assert "27" in lines[-1]
+    assert len(repo.report("--all")["warnings"]) == 31

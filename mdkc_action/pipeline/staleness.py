@@ -44,38 +44,38 @@ def find_stale(
     spread: Spread,
 ) -> Staleness:
     """Compare content first, then what the sites say of each page, and last which files the pages include."""
-    inputs, reasons = _Inputs(source, settings), {}
-    current: dict[str, Stamp] = {}
-    for path in [path for path in documents if not sites.is_held(path)] if sites.faults else documents:
-        if reason := _changed_content(path, stamps.get(path), source):
-            reasons[path] = reason
-        elif stamps[path].chunker == CHUNKER:  # a pinned hook and a newer Action must not fight
-            current[path] = stamps[path]
-    confirmed: dict[str, Stamp] = {}
+    inputs = _Inputs(source, settings)
+    free = [path for path in documents if not sites.is_held(path)] if sites.faults else documents
+    reasons = {path: reason for path in free if (reason := _changed_content(path, stamps.get(path), source))}
+    # A pinned hook and a newer Action must not fight.
+    current = {path: stamps[path] for path in free if path not in reasons and stamps[path].chunker == CHUNKER}
 
-    def settle(stale: dict[str, str], restamped: dict[str, Stamp]) -> None:
-        reasons.update(stale)
-        current.update(restamped)
-        confirmed.update(restamped)
-        for path in stale:
-            del current[path]
-            confirmed.pop(path, None)
+    key = sites.key(settings.fingerprint())
+    now = sites.now.timestamp()
+    unsure = [path for path, stamp in current.items() if stamp.sites != key or (stamp.changes_at or now + 1) <= now]
+    confirmed = _confirm(unsure, current, sites, inputs, spread)
+    reasons |= {path: _OTHER_PLACE for path in unsure if path not in confirmed}
 
-    def confirm_places(unsure: list[str], reason: str) -> None:
-        restamped = _confirm(unsure, current, sites, inputs, spread)
-        settle({path: reason for path in unsure if path not in restamped}, restamped)
+    current = _without(current | confirmed, reasons)
+    changed, checked = check_answers(current, source, sites)
+    reasons |= changed
+    confirmed |= checked
 
-    key, now = sites.key(settings.fingerprint()), sites.now.timestamp()
-    moved = [path for path, stamp in current.items() if stamp.sites != key or (stamp.changes_at or now + 1) <= now]
-    confirm_places(moved, _OTHER_PLACE)
-    settle(*check_answers(current, source, sites))
-
-    includers = {path: stamp for path, stamp in stamps.items() if stamp.includes and path not in reasons}
-    known = {path: includers[path] for path in includers.keys() & documents}
+    includers = {path for path, stamp in stamps.items() if stamp.includes and path not in reasons}
+    known = {path: stamps[path] for path in includers.intersection(documents)}
     sites = replace(sites, included=_included(known, list(reasons), sites, inputs, parsed, spread))
+    current = _without(current | confirmed, reasons)
     unsure = [path for path, stamp in current.items() if stamp.is_included != (path in sites.included)]
-    confirm_places(unsure, "a page has begun or ceased to include it")
-    return Staleness(reasons, confirmed, sites)
+    confirmed |= (again := _confirm(unsure, current, sites, inputs, spread))
+    reasons |= {path: "a page has begun or ceased to include it" for path in unsure if path not in again}
+    return Staleness(reasons, _without(confirmed, reasons), sites)
+
+
+def _without(stamps: dict[str, Stamp], paths: Collection[str]) -> dict[str, Stamp]:
+    kept = stamps.copy()
+    for path in paths:
+        kept.pop(path, None)
+    return kept
 
 
 def _changed_content(path: str, stamp: Stamp | None, source: Source) -> str | None:

@@ -23,7 +23,7 @@ def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings]
         if _may_describe(main, found.faults) and not any(site.docs_dir == _folder(main) for site in sites):
             return []
         sites = _with_main(sites, main, files)
-    for settings in more:
+    for settings in sorted(more, key=lambda one: len(_folder(one) or "")):  # so that an inner folder's table wins
         owner = _owner(sites, settings)
         if owner and _folder(settings) in (owner.root, owner.docs_dir):
             sites[sites.index(owner)] = _described(owner, settings)
@@ -89,6 +89,7 @@ def _owner(sites: list[Site], settings: SiteSettings) -> Site | None:
     holders = [
         (len(page_set.folder), site)
         for site in fitting
+        if site.part is None or within(folder or "", site.docs_dir) is not None
         for page_set in site.page_sets
         if within(folder or "", page_set.folder) is not None
     ]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from datetime import UTC, datetime, timedelta
+from itertools import permutations
 
 import pytest
 
@@ -259,3 +260,15 @@ def test_an_update_equals_a_build_from_nothing(repo, seed):
         fresh.git("add", "-A")
         fresh.run()
         assert repo.index_files() == fresh.index_files(), step
+
+
+@pytest.mark.parametrize("order", list(permutations(["docs/1.0", "docs/2.0", "docs/2.0/beta"])))
+def test_each_folder_of_a_site_takes_its_own_table_in_any_order(repo, order):
+    repo.write("hugo.toml", 'baseURL = "https://kiln.test/"\n')
+    for folder in ("blog", *order):
+        repo.write(f"content/{folder}/pots.md", page("Pots", "Clay"))
+    repo.write("mdkc.toml", "".join(f'[[sites]]\ndocs_dir = "content/{one}"\nversion = "{one}"\n' for one in order))
+    repo.run()
+    assert {record["url"]: record["version"] for record in repo.records()} == {
+        f"https://kiln.test/{folder}/pots/#clay": folder if folder in order else None for folder in ("blog", *order)
+    }

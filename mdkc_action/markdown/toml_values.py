@@ -8,7 +8,7 @@ _KEY_PART = r"""(?:[-\w]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 
 
 def read_toml(source: str, max_depth: int) -> dict[str, Any]:
-    """Raises RecursionError for a key of too many parts, since tomllib's time and memory grow with their square."""
+    """Raises ValueError for a key of too many parts, since tomllib's time and memory grow with their square."""
     if re.search(rf"(?:^|[\n\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{max_depth}}}", source):
-        raise RecursionError
+        raise ValueError(f"a key has over {max_depth} parts")
     return tomllib.loads(source)

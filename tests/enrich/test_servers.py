@@ -42,7 +42,7 @@ def only_the_first(model, response):
 
 
 def test_one_current_model_is_named_everywhere():
-    files = [*PROJECT.glob("*.*l"), *PROJECT.glob("docs/*"), *PROJECT.glob("examples/*/*"), PROJECT / "README.md"]
+    files = [*PROJECT.glob("*.*l"), *PROJECT.glob("docs/**/*.*"), *PROJECT.glob("examples/*/*"), PROJECT / "README.md"]
     assert {name for file in files for name in re.findall(r"gpt-[\w.-]*\w", file.read_text("utf-8"))} == {
         SUGGESTED_MODEL
     }

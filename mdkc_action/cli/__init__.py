@@ -29,12 +29,17 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    """The hook and a bare update have no options to parse, and loading the parser would double their time."""
+    """The everyday commands have no options to parse, and loading the parser would double their time."""
     if arguments in ([], ["--changed"]):
         from mdkc_action.cli.everyday import run_update
         from mdkc_action.workspace import open_workspace
 
         return run_update(open_workspace())
+    if arguments == ["--check"]:
+        from mdkc_action.cli.everyday import run_check
+        from mdkc_action.workspace import open_workspace
+
+        return run_check(open_workspace(read_only=True))
     if arguments == ["hook"]:
         from mdkc_action.cli.hook import run_hook
         from mdkc_action.workspace import open_workspace

@@ -1,4 +1,4 @@
-"""An update, once its options are known, and its report."""
+"""An update or a check, once its options are known, and its report."""
 
 import sys
 from dataclasses import replace
@@ -9,7 +9,7 @@ from mdkc_action.cli.output import progress_bar, say, say_json, warn
 from mdkc_action.errors import Exit
 from mdkc_action.pipeline.plan import Options
 from mdkc_action.pipeline.report import Report, Spend
-from mdkc_action.update import update
+from mdkc_action.update import check, update
 from mdkc_action.workspace import Workspace
 
 _ASK_ABOVE = 500  # calls
@@ -27,6 +27,15 @@ def run_update(workspace: Workspace, options: Options | None = None, ask: bool =
         except KeyboardInterrupt:
             warn("Interrupted. Nothing that was paid for is lost; run again to finish.")
             raise
+    print_report(report, as_json)
+    return report.exit_code
+
+
+def run_check(
+    workspace: Workspace, options: Options | None = None, require_enriched: bool = False, as_json: bool = False
+) -> Exit:
+    with progress_bar() as progress:
+        report = check(workspace, replace(options or Options(), all_cores=True, progress=progress), require_enriched)
     print_report(report, as_json)
     return report.exit_code
 

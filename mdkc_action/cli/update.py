@@ -1,6 +1,5 @@
 """The commands that write the index: `mdkc-index` alone, and `combine`."""
 
-from dataclasses import replace
 from glob import glob
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from mdkc_action import __version__
 from mdkc_action.cli.options import Location, ModelOptions, flag_for
-from mdkc_action.cli.output import progress_bar, say
+from mdkc_action.cli.output import say
 from mdkc_action.errors import MdkcError
 from mdkc_action.messages import count
 
@@ -56,20 +55,16 @@ def update_command(
     if changed and rebuild:
         raise MdkcError("Choose one of --changed and --all.")
 
-    from mdkc_action import update
-    from mdkc_action.cli.everyday import print_report, run_update
+    from mdkc_action.cli.everyday import run_check, run_update
     from mdkc_action.pipeline.plan import Options
     from mdkc_action.repo.selection import Shard
 
     workspace = location.open(staged, read_only=check)
     share = Shard.parse(shard) if shard else None
     options = Options(staged, rebuild, re_enrich=re_enrich, only=tuple(only or ()), shard=share, dry_run=dry_run)
-    if not check:
-        raise typer.Exit(run_update(workspace, options, not yes, as_json))
-    with progress_bar() as progress:
-        report = update.check(workspace, replace(options, all_cores=True, progress=progress), require_enriched)
-    print_report(report, as_json)
-    raise typer.Exit(report.exit_code)
+    if check:
+        raise typer.Exit(run_check(workspace, options, require_enriched, as_json))
+    raise typer.Exit(run_update(workspace, options, not yes, as_json))
 
 
 def combine_command(

@@ -86,16 +86,15 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
     store = workspace.store()
     versions = store.versions()
     stamps = StampCache(state.database, store).load(versions)
-    source, status = _open_source(workspace, finish_status, options.staged)
+    read = _read_unstamped(store, {path: versions[path] for path in versions.keys() - stamps.keys()}, state, options)
+    stamps |= read.stamps
+    indexed = {path: version for path, version in versions.items() if path not in read.foreign}
 
+    source, status = _open_source(workspace, finish_status, options.staged)
     selected = select_documents(source.paths(), workspace.settings)
     refuse_missed_exclusions(source, selected, workspace.settings)
     in_scope = _scope(options)
     documents = sorted(filter(in_scope, selected) if options.only or options.shard else selected)
-
-    read = _read_unstamped(store, {path: versions[path] for path in versions.keys() - stamps.keys()}, state, options)
-    stamps |= read.stamps
-    indexed = {path: version for path, version in versions.items() if path not in read.foreign}
     sites = find_sites(source, workspace.settings, state.database)
     if sites.faults:
         withdrawn = _withdrawn_while_held(documents, stamps, source, sites)

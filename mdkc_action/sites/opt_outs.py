@@ -57,6 +57,8 @@ def mentioned(source: str, skip_when: Mapping[str, Any]) -> str | None:
 
 def skipped(front: Value, skip_when: Mapping[str, Any]) -> Hidden | None:
     """Apply the `skip_when` setting. A list on either side matches by any of its items."""
+    if not skip_when:
+        return None
     for key, value in _keys(front).items():
         for name, wanted in skip_when.items():
             if key.lower() == name.lower() and (shared := _words(value.raw) & _words(wanted)):

@@ -16,6 +16,7 @@ from mdkc_action.sites.reading.files import Files
 from mdkc_action.sites.recognition import Recognition, recognise
 from mdkc_action.sites.settings import NO_RECOGNITION
 from mdkc_action.sites.site_map import SiteMap
+from mdkc_action.sites.version_folders import with_version_folders
 
 
 def find_sites(source: Source, settings: Settings, cache: Database | None = None) -> SiteMap:
@@ -27,6 +28,7 @@ def find_sites(source: Source, settings: Settings, cache: Database | None = None
         found = recognise(files, settings.exclude)
         if cache and not found.faults:
             save_recognition(cache, settings.exclude, source, files, found)
+    found = found._replace(sites=[with_version_folders(site, files) for site in found.sites])
     sites = correct(found, settings.main_site(), settings.sites, files)
     site_map = SiteMap(sites, found.faults, bool(settings.include), settings.skip_when or {}, datetime.now(UTC))
     described = orjson.dumps((sites, site_map.has_include, ascii(settings.skip_when)))

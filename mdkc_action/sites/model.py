@@ -70,6 +70,13 @@ class PageSet:
     """Whatever else the generator's module needs to know."""
 
 
+class Version(TypedDict):
+    """Which version of the docs some pages belong to."""
+
+    version: str | None
+    latest: bool
+
+
 @dataclass(frozen=True)
 class Site:
     """One generator's pages under one configuration."""
@@ -105,6 +112,8 @@ class Site:
     """How it runs templates. `values` holds what they may ask for, and `data` names its folder of data files."""
     served_from: str = ""
     """The start of the routes that `url` already stands for, where settings give the address of one folder."""
+    version_folders: dict[str, Version] = field(default_factory=dict)
+    """The folders that each hold one version, where the generator itself knows of no versions."""
 
 
 def site_from_json(data: dict[str, Any]) -> Site:

@@ -43,6 +43,8 @@ class Generator:
     """Whether a link that starts with a slash starts at the site's base path, and not at its host."""
     renames_files = False
     """Whether its build gives pictures and other files addresses that cannot be known."""
+    has_version_folders = False
+    """Whether it has no versions of its own, so that its sites keep them in plain folders."""
     has_name_in_configuration = True
     """Whether the file that a site is recognised by may hold its name and its menus."""
 

@@ -14,7 +14,7 @@ from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.sites import opt_outs
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.anchors import UnknownAnchors
-from mdkc_action.sites.model import Entry, Hidden, Page, PageSet, Period, Site, chooses
+from mdkc_action.sites.model import Entry, Hidden, Page, PageSet, Period, Site, Version, chooses
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.reading.files import Files, ancestors, join, within
 from mdkc_action.sites.reading.values import Value, merged
@@ -99,7 +99,7 @@ class SiteMap:
         if reasons and not is_forced:
             is_served = all(reason.is_served for reason in reasons)
             return Placement(reasons[0].reason, changes_at, url=address(page, generator) if is_served else None)
-        facts = entry or Entry()
+        facts, version = entry or Entry(), _version(page)
         # An entry that gives only a language is not the navigation's.
         is_listed = entry == {} or "title" in facts or page.page_set.unlisted is not None
         return Placement(
@@ -107,8 +107,8 @@ class SiteMap:
             changes_at=changes_at,
             site=page.site.name,
             language=facts.get("language", page.page_set.language),
-            version=facts.get("version", page.page_set.version),
-            latest=facts.get("latest", page.page_set.latest),
+            version=facts.get("version", version["version"]),
+            latest=facts.get("latest", version["latest"]),
             url=address(page, generator) if all(reason.is_served for reason in reasons) else None,
             title=" ".join(facts.get("title", "").split()) or _title_from_name(page),
             stands_alone=is_listed or "title" in own or bool(is_forced),
@@ -235,6 +235,16 @@ class SiteMap:
 
 def _is_in_drafts(path: str) -> bool:
     return "/_drafts/" in f"/{path.lower()}"
+
+
+def _version(page: Page) -> Version:
+    """What a configuration or a setting says comes before the name of a folder."""
+    page_set, folders = page.page_set, page.site.version_folders
+    if folders and not page_set.version:
+        for folder in ancestors(page.path):
+            if found := folders.get(folder):
+                return Version(version=found["version"], latest=found["latest"] and page_set.latest)
+    return Version(version=page_set.version, latest=page_set.latest)
 
 
 def _syntax(site: Site, generator: Generator) -> Syntax:

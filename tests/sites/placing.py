@@ -9,6 +9,7 @@ from mdkc_action.sites.reading.files import Files
 from mdkc_action.sites.recognition import recognise
 from mdkc_action.sites.settings import SiteSettings
 from mdkc_action.sites.site_map import SiteMap
+from mdkc_action.sites.version_folders import with_version_folders
 
 HOST = "https://garden.example/"
 NOW = datetime(2030, 6, 1, tzinfo=UTC)
@@ -25,6 +26,7 @@ def files_of(texts):
 def site_map(texts, now=NOW, sites=(), has_include=False, skip_when=None, **main):
     files = files_of(texts)
     found = recognise(files)
+    found = found._replace(sites=[with_version_folders(site, files) for site in found.sites])
     corrected = correct(found, SiteSettings(**main), [SiteSettings(**site) for site in sites], files)
     return SiteMap(corrected, found.faults, has_include, skip_when or {}, now)
 

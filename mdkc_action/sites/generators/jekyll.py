@@ -48,6 +48,7 @@ class KramdownAnchors(MarkdownAnchors):
 
 class Jekyll(Generator):
     name = "jekyll"
+    has_version_folders = True
     configuration_names = ("_config.yml", "_config.yaml", "_config.toml")
     usual_folders = ("",)
     markdown = Syntax(anchors=KramdownAnchors)

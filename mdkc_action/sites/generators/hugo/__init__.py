@@ -52,6 +52,7 @@ class Hugo(Generator):
     usual_folders = ("content",)
     markdown = Syntax(Extension.SHORTCODES, anchors=HugoAnchors)
     has_lower_keys = True
+    has_version_folders = True
     static_folders = ("static",)
     front_keys = (*_PUBLISHED, *_EXPIRES, "build", "_build", "headless", "cascade")
 

@@ -87,6 +87,7 @@ def _is_archive_of(series: _Series, folders: _Series) -> bool:
     """Old versions are often moved to a folder such as `docs/archive`. It has other versions of the same pages."""
     if not set(map(posixpath.basename, series)).isdisjoint(map(posixpath.basename, folders)):
         return False
+    # Pages move over the years, so a quarter of them in common is enough.
     pages = set().union(*folders.values())
     shared = [page for page in pages if any(page in known for known in series.values())]
     return len(shared) >= _FEWEST_PAGES and 4 * len(shared) >= len(pages)

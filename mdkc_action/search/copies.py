@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mdkc_action.search.catalog import Catalog, document_of, within
-from mdkc_action.search.editions import version_order
 from mdkc_action.search.pages import shared_ending
+from mdkc_action.sites.versions import version_order
 
 
 class Copy(NamedTuple):

@@ -1,6 +1,5 @@
 """Which language and version of a site a search prefers."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from math import log
@@ -12,6 +11,7 @@ from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.pages import Edition
 from mdkc_action.search.stems import base_language
 from mdkc_action.search.words import as_read, break_unspaced
+from mdkc_action.sites.versions import version_order
 
 _RARE = 0.002  # the share of pages that a word is taken to be on where it is on none
 _TELLING = log(8)  # names and code are in every translation, so only a word this much more common in one tells
@@ -79,7 +79,3 @@ def latest_of(editions: Collection[Edition]) -> set[Edition]:
         highest = max((edition.version for edition in own), key=version_order, default=None)
         chosen.update(edition for edition in own if edition.version == highest)
     return chosen or set(editions)
-
-
-def version_order(version: str | None) -> tuple[list[int], str]:
-    return [int(number) for number in re.findall("[0-9]{1,9}", version or "")], version or ""

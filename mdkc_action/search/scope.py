@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.search.catalog import Catalog, Documents
-from mdkc_action.search.editions import Editions, latest_of, version_order
+from mdkc_action.search.editions import Editions, latest_of
 from mdkc_action.search.pages import Edition
 from mdkc_action.search.stems import base_language
+from mdkc_action.sites.versions import version_order
 
 ALL = "all"
 _Facet = Literal["site", "language", "version"]

@@ -15,6 +15,7 @@ from mdkc_action.markdown.source import is_markdown
 from mdkc_action.sites.model import Site, Version
 from mdkc_action.sites.reading.files import Files, ancestors
 from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.versions import version_numbers
 
 _FEWEST_PAGES = 5
 _RELEASED = ("latest", "stable", "current")
@@ -99,13 +100,9 @@ def _choose_latest(series: _Series, named: list[set[str]]) -> str | None:
     for texts in named:
         if fitting := [folder for folder, name in names.items() if name in texts]:
             released = (folder for folder, name in names.items() if name in _RELEASED)
-            return next(released, None) or max(fitting, key=lambda folder: _numbers(names[folder]))
+            return next(released, None) or max(fitting, key=lambda folder: version_numbers(names[folder]))
     return None
 
 
 def _bare(name: str) -> str:
     return name.strip().lower().removeprefix("v")
-
-
-def _numbers(name: str) -> list[int]:
-    return [int(number) for number in re.findall("[0-9]+", name)]

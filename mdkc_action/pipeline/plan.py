@@ -83,7 +83,7 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
     """Afterwards, everything that the index holds of paid enrichment is in the journal too."""
     started = time.monotonic()
     finish_status = workspace.repository.start_status() if workspace.repository else None
-    store = workspace.store()
+    store = workspace.store()  # the index is read while git walks the tree
     versions = store.versions()
     stamps = StampCache(state.database, store).load(versions)
     read = _read_unstamped(store, {path: versions[path] for path in versions.keys() - stamps.keys()}, state, options)

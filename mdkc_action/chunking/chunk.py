@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from mdkc_action.markdown.withheld import Withheld
 from mdkc_action.sites.placement import Placement
 
 
@@ -50,3 +51,7 @@ class Page(NamedTuple):
     """The tags and the template syntax that were replaced by what they show."""
     unresolved: Sequence[str] = ()
     """The template syntax that is left in the chunks."""
+    withheld: Sequence[Withheld] = ()
+    """One entry for each passage that is left out because its condition cannot be decided."""
+    not_for_assistants: Sequence[str] = ()
+    """The passages that readers see and that the page marks against assistants. They are in no chunk."""

@@ -23,3 +23,5 @@ class Placement(NamedTuple):
     syntax: Syntax = Syntax()
     style: str = ""
     """A name for `syntax`, which differs wherever the same page would be read differently."""
+    is_in_doubt: bool = False
+    """Whether it is hidden only because its publication cannot be decided."""

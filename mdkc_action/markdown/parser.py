@@ -66,7 +66,7 @@ class Parser(BlockParser):
                     continue
                 end = _end(_TEXT, src, first)
             elif end == first:
-                for rule in _RULES.get(src[first], ()):
+                for rule in state.rules.get(src[first], ()):
                     if (found := compiled(rule.pattern).match(src, first)) and (end := rule.parse(found, state)):
                         break
                 else:
@@ -84,8 +84,8 @@ class Parser(BlockParser):
                 _close_after_text(state, first, end)
 
 
-def parse_blocks(text: str, syntax: Syntax, start: int = 0, is_mdx: bool = False) -> State:
-    state = State(_PARSER, _RULES, text, syntax, is_mdx)
+def parse_blocks(text: str, syntax: Syntax, start: int = 0, is_mdx: bool = False, rules: Rules = _RULES) -> State:
+    state = State(_PARSER, rules, text, syntax, is_mdx)
     state.cursor = start
     _PARSER.parse(state)
     return state

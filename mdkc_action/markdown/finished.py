@@ -1,0 +1,70 @@
+"""Markdown that was made from a built page. Nothing in it is an include, a template, a component or a comment.
+
+Beyond plain blocks it has two marks, which no chunk shows. Every heading ends in `{#anchor}`, percent-encoded and
+perhaps empty. A tab, a callout or a closed box stands between a line such as `:::tab` and a line `:::`.
+"""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from mdkc_action.markdown.block import CALLOUT, COMPONENT, CONTAINER, HEADING, HIDDEN, OPENER, PARAGRAPH, Block
+from mdkc_action.markdown.code import find_code
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.headings import MAX_ANCHOR
+from mdkc_action.markdown.hidden import Span, tidy
+from mdkc_action.markdown.parser import parse_blocks
+from mdkc_action.markdown.rules import containers, leaves, nesting
+from mdkc_action.markdown.state import Rules
+from mdkc_action.markdown.syntax import Syntax
+from mdkc_action.markdown.tabs import tab_title
+
+_RULES: Rules = {
+    "#": (leaves.ATX_HEADING,),
+    "`": (leaves.FENCED_CODE,),
+    "-": (leaves.THEMATIC_BREAK, nesting.LIST_RULE),
+    **dict.fromkeys("*+0123456789", (nesting.LIST_RULE,)),
+    ">": (nesting.QUOTE,),
+    "|": (leaves.TABLE_ROWS,),
+    ":": (containers.MARKER,),
+    "$": (leaves.DISPLAY_MATH,),
+}
+
+
+class FinishedDocument(Document):
+    def __init__(self, text: str) -> None:
+        self.state = parse_blocks(text, Syntax(), rules=_RULES)
+        self.text, self.blocks = self.state.src, self.state.blocks
+        self.anchors = []
+        self._code = list(find_code(self.blocks, self.state))
+        self._gaps = tidy(list(self._take_marks(self.blocks)), self.text)
+        self._gap_ends = [end for _, end in self._gaps]
+        self._definitions, self._source_lines = {}, []
+        self._counted_to = self._line = 0
+
+    def _take_marks(self, blocks: list[Block]) -> Iterator[Span]:
+        """Give each block what its marks say, and yield the spans of those marks."""
+        for block in blocks:
+            if block.kind == HEADING:
+                yield from self._name_heading(block)
+            elif block.kind == CONTAINER:
+                yield from self._name_box(block)
+            if block.children and (block.kind == CONTAINER or block.inner & HEADING):
+                yield from self._take_marks(block.children)
+
+    def _name_heading(self, heading: Block) -> Iterator[Span]:
+        title, mark, anchor = heading.title.rpartition(" {#")
+        heading.title = tab_title(title)
+        heading.anchor = unquote(anchor[:-1]) or None if len(anchor) <= MAX_ANCHOR else None
+        self.anchors.append(heading.anchor)
+        yield heading.end - 1 - len(mark + anchor), heading.end - 1
+
+    def _name_box(self, box: Block) -> Iterator[Span]:
+        assert box.children
+        opener, label, closer = box.children[0], box.children[1], box.children[-1]
+        kind = self.text[opener.start : opener.end].strip(":\n")
+        box.role = COMPONENT if kind == "details" else CALLOUT
+        if label.kind == PARAGRAPH and len(box.children) > 3 and self.text.startswith("**", label.start):
+            label.kind = OPENER
+            box.tab = tab_title(self.text[label.start : label.end]) if kind == "tab" else ""
+        opener.kind = closer.kind = HIDDEN
+        yield from ((opener.start, opener.end), (closer.start, closer.end))

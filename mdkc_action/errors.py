@@ -1,5 +1,7 @@
 """Expected errors. Each message says what happened, where, and what to do; none shows a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -40,3 +42,21 @@ class UnavailableError(MdkcError):
     """Git, the disk or an unresolved merge keeps a file from us. Its content is not at fault, so its records stay."""
 
     exit_code = Exit.PARTIAL
+
+
+@contextmanager
+def page_errors() -> Iterator[None]:
+    """Blame the page for whatever goes wrong while it is read, so that no one page ends a run.
+
+    The message leaves out the exception's own, which may quote text that the page hides.
+    """
+    try:
+        yield
+    except (MdkcError, OSError):
+        raise
+    except UnicodeError:
+        raise DocumentError("has an escape that stands for no character, such as \\ud800. Remove it") from None
+    except RecursionError:
+        raise DocumentError("nested too deeply. Simplify it") from None
+    except Exception as error:
+        raise DocumentError(f"reading it raised {type(error).__name__}. Report that as a bug") from error

@@ -19,6 +19,7 @@ def load_recognition(database: Database, ignored: Sequence[str], source: Source,
         blobs, answers, sites = orjson.loads(data)
         is_current = all(source.blob(path) == blob for path, blob in blobs.items())
         if is_current and all(files.answer(question) == answer for question, answer in answers):
+            files.opened.update(blobs)
             return Recognition(list(map(site_from_json, sites)), [])
     return None
 

@@ -28,12 +28,16 @@ class Stamp(NamedTuple):
     without_merge_key: int = 0
     without_need: int = 0
     """Answers from before `need` and help requests were asked for."""
+    site: str | None = None
+    is_built: bool = False
+    withheld: int = 0
     sites: str = ""
     """What the page was last placed under, from `SiteMap.key`. Records do not tell this or the fields below."""
     changes_at: float | None = None
     """When its embargo ends or it expires, in seconds since the epoch."""
     is_included: bool = False
     is_left_out: bool = False
+    is_in_doubt: bool = False
     lacks_address: bool = False
     """True for a page of a site that has no address for it."""
     address: str | None = None
@@ -68,6 +72,9 @@ def stamp_records(records: list[Record], version: int) -> Stamp:
         len(chunks) - sum(chunk["context"] is not None for chunk in paid),
         len(chunks) - sum(chunk["merge_key"] is not None for chunk in paid),
         sum(chunk.get("need") is None and not chunk["enrichment_error"] for chunk in paid),
+        first["site"],
+        first["built"],
+        first["withheld"],
         uses=pack_uses(first["uses"]),
     )
 
@@ -79,15 +86,15 @@ class StampCache:
 
     def load(self, versions: Mapping[str, int]) -> dict[str, Stamp]:
         """The stamps that still describe the index."""
-        rows = self._database.select("SELECT document, stamp FROM document_stamps WHERE store = ?", (self._store,))
+        rows = self._database.select("SELECT document, stamp FROM stamps_3 WHERE store = ?", (self._store,))
         stamps = ((document, Stamp._make(orjson.loads(fields))) for document, fields in rows)
         return {document: stamp for document, stamp in stamps if stamp.version == versions.get(document, NO_RECORDS)}
 
     def save(self, stamps: Mapping[str, Stamp]) -> None:
         rows = ((self._store, document, orjson.dumps(tuple(stamp))) for document, stamp in stamps.items())
-        self._database.write("REPLACE INTO document_stamps VALUES (?, ?, ?)", rows)
+        self._database.write("REPLACE INTO stamps_3 VALUES (?, ?, ?)", rows)
 
     def forget(self, documents: Iterable[str]) -> None:
         self._database.write(
-            "DELETE FROM document_stamps WHERE store = ? AND document = ?", ((self._store, d) for d in documents)
+            "DELETE FROM stamps_3 WHERE store = ? AND document = ?", ((self._store, d) for d in documents)
         )

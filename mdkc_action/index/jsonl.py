@@ -8,13 +8,13 @@ from typing import IO, NamedTuple, cast
 import orjson
 
 from mdkc_action.errors import MdkcError
-from mdkc_action.index.record import ADDED_IN_FORMAT_2, FORMAT, Record
+from mdkc_action.index.record import FORMAT, LACKING_IN_FORMAT, Record
 
 _FIELDS = frozenset(Record.__annotations__)
 _MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 _BOM = b"\xef\xbb\xbf"
 _RECORD_START = re.compile(rb'\{\s*"format":\s*\d+,\s*"chunk_id"')
-_UP_TO_PATH = re.compile(rb'\{"format":[12],"chunk_id":"\w+","content_hash":"\w+","path":"([ !#-\[\]-~]+)"')
+_UP_TO_PATH = re.compile(rb'\{"format":[123],"chunk_id":"\w+","content_hash":"\w+","path":"([ !#-\[\]-~]+)"')
 
 
 class Parsed(NamedTuple):
@@ -38,8 +38,8 @@ def parse_line(line: bytes, file: str) -> Record | None:
             )
     except (ValueError, KeyError, TypeError):
         return None
-    if version == 1:
-        record = cast(Record, {**record, **ADDED_IN_FORMAT_2})
+    if version in LACKING_IN_FORMAT:
+        record = cast(Record, {**record, **LACKING_IN_FORMAT[version]})
     return record if record.keys() >= _FIELDS and isinstance(record["path"], str) else None
 
 

@@ -5,11 +5,12 @@ from typing import Any, Final, Literal, NotRequired
 
 from typing_extensions import TypedDict, get_original_bases
 
-FORMAT: Final = 2
-CHUNKER = 3  # raise it whenever the same document and settings would give other records
+FORMAT: Final = 3
+CHUNKER = 4  # raise it whenever the same document and settings would give other records
 STRUCTURE = "structure"
 
-ADDED_IN_FORMAT_2: dict[str, Any] = {
+_ADDED_IN_FORMAT_3: dict[str, Any] = {"built": False, "withheld": 0}
+_ADDED_IN_FORMAT_2: dict[str, Any] = {
     "need": None,
     "site": None,
     "language": None,
@@ -19,7 +20,8 @@ ADDED_IN_FORMAT_2: dict[str, Any] = {
     "too_short": False,
     "uses": {},
 }
-"""What a record of format 1 is read as having. It keeps its `format` until its document is next built."""
+LACKING_IN_FORMAT = {1: _ADDED_IN_FORMAT_2 | _ADDED_IN_FORMAT_3, 2: _ADDED_IN_FORMAT_3}
+"""What a record of an older format is read as having. It keeps its `format` until its document is next built."""
 
 EntityType = Literal["PERSON", "ORG", "LOC", "TECH", "CONCEPT", "EVENT", "METRIC"]
 
@@ -78,13 +80,13 @@ class Part(Enrichment, Lines):
 
 
 class _Identity(TypedDict):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     chunk_id: str
     """32 hex digits of SHA-256 over path, section path and ordinal in the section. It survives edits."""
     content_hash: str
     """32 hex digits of SHA-256 over `embed_text`. Embed again only when it changes."""
     path: str
-    """The document's path in the repository."""
+    """The document's path in the repository, or under the folder of a built site."""
 
 
 class _Content(TypedDict):
@@ -127,12 +129,16 @@ class Record(_Identity, Lines, _Content, Enrichment):
     next_chunk_id: str | None
     parts: list[Part] | None
     """Null unless this record merges several chunks."""
+    built: bool
+    """Whether the document is a page of the built site, and not a source file."""
     source_blob: str
-    """The document's git blob id."""
+    """The document's git blob id. For a built page it is that of its content as Markdown."""
     includes: list[Include]
     """Each file that the document includes. A list of over 20 is on the first record alone."""
     uses: dict[str, str | None]
     """What the document's links and templates asked of its site, with each answer or its hash. First record only."""
+    withheld: int
+    """How many of the document's passages are left out because they are in doubt. First record only."""
     chunker: int
     """Raised whenever chunk output changes."""
     fingerprint: str

@@ -6,6 +6,7 @@ from hashlib import sha256
 import orjson
 
 from mdkc_action.cache.stamps import Stamp
+from mdkc_action.errors import DocumentError, page_errors
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.questions import address_of, changed_answer
@@ -24,16 +25,40 @@ def check_answers(current: dict[str, Stamp], source: Source, sites: SiteMap) -> 
     for path, stamp in asking.items():
         if stamp.asked_under == inputs:
             continue
-        if question := changed_answer(sites, path, orjson.loads(stamp.uses or "")):
+        try:
+            with page_errors():
+                question = changed_answer(sites, path, orjson.loads(stamp.uses or ""))
+        except DocumentError:
+            question = "site's files"
+        if question:
             reasons[path] = f"uses the {question}, which changed"
         else:
             checked[path] = stamp._replace(asked_under=inputs)
     return reasons, checked
 
 
+def site_inputs(sites: SiteMap) -> set[str]:
+    """List the files besides pages that the records may follow from: configurations, what they read, and data."""
+    folders = _data_folders(sites)
+    return sites.files.opened.union(*(sites.files.under(folder.rstrip("/")) for folder in folders))
+
+
+def _data_folders(sites: SiteMap) -> tuple[str, ...]:
+    return tuple(f"{site.templates['data']}/" for site in sites.sites if "data" in site.templates)
+
+
+def _address(sites: SiteMap, path: str) -> str | None:
+    """A page that cannot be read has none, and that is noted so that it fails no page which links to it."""
+    try:
+        with page_errors():
+            return address_of(sites, path)
+    except DocumentError:
+        return sites.addresses.setdefault(path, None)
+
+
 def _digest_of_inputs(current: dict[str, Stamp], source: Source, sites: SiteMap) -> str:
     """Hash all that an answer can follow from. An ordinary edit changes none of it, so nothing is asked again."""
-    data = tuple(f"{site.templates['data']}/" for site in sites.sites if "data" in site.templates)
+    data = _data_folders(sites)
     lines = [sites.digest, ascii(sites.variables)]
     for path in sites.files.under(""):
         stamp = current.get(path)
@@ -42,5 +67,5 @@ def _digest_of_inputs(current: dict[str, Stamp], source: Source, sites: SiteMap)
         elif stamp and not stamp.records:
             lines.append(f"{path} {stamp.source_blob} {stamp.changes_at}")
         else:
-            lines.append(f"{path} {address_of(sites, path)}")
+            lines.append(f"{path} {_address(sites, path)}")
     return sha256(os.fsencode("\0".join(lines))).hexdigest()[:12]

@@ -7,7 +7,7 @@ from mdkc_action.cache.journal import Journal, Reply
 from mdkc_action.cache.stamps import NO_RECORDS, Stamp, pack_uses, stamp_records
 from mdkc_action.cache.state import LocalState
 from mdkc_action.enrich.reuse import KnownReplies, newest_first, replies_in
-from mdkc_action.errors import DocumentError, UnavailableError
+from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.index.jsonl import encode, parse_lines
 from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.parallel import map_on_cores
@@ -62,7 +62,8 @@ class _Builder(NamedTuple):
             problem = f"{self.plan.store.file(path)} is not an index file, so it was left alone. Move it away."
             return Built(path, None, problem=problem)
         try:
-            return self._build(path)
+            with page_errors():
+                return self._build(path)
         except DocumentError as error:  # the same edit may also have hidden the page, or taken a secret out
             return Built(path, b"", problem=f"{error}; it is left out of the index until then.")
         except GitError as error:
@@ -85,8 +86,9 @@ class _Builder(NamedTuple):
         known = KnownReplies(carried + own, self.journal, settings.model if options.re_enrich else None)
         records = build_document(parsed, settings, known)
 
-        _, source_blob, includes, fingerprint = parsed.provenance
-        empty = Stamp(NO_RECORDS, source_blob, includes, CHUNKER, fingerprint, uses=pack_uses(parsed.page.uses))
+        _, source_blob, includes, fingerprint, _ = parsed.provenance
+        empty = Stamp(NO_RECORDS, source_blob, includes, CHUNKER, fingerprint)
+        empty = empty._replace(uses=pack_uses(parsed.page.uses), withheld=len(parsed.page.withheld))
         stamp = stamp_records(records, NO_RECORDS) if records else empty
         stamp = placed_stamp(stamp, path, parsed.page.placement, settings, plan.sites)
         data = encode(records)

@@ -13,7 +13,7 @@ from mdkc_action.chunking.merge import EnrichedChunk, restructure
 from mdkc_action.config.settings import Settings
 from mdkc_action.enrich.fields import known_fields
 from mdkc_action.enrich.reuse import KnownReplies
-from mdkc_action.errors import DocumentError, NotTextError, UnavailableError
+from mdkc_action.errors import DocumentError, NotTextError, UnavailableError, page_errors
 from mdkc_action.index.record import Include, Record
 from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.records import Provenance, assemble
@@ -57,6 +57,7 @@ class ParsedDocuments:
         return parse_source(path, source, settings, sites)
 
 
+@page_errors()
 def parse_source(path: str, source: Source, settings: Settings, sites: SiteMap) -> ParsedDocument:
     """Raises `DocumentError` if its content is at fault, and `UnavailableError` if git, the disk or its site is."""
     if sites.is_held(path):
@@ -90,6 +91,7 @@ def _may_ask_to_be_indexed(path: str, source: Source) -> bool:
         return False
 
 
+@page_errors()
 def place_again(
     path: str, fingerprint: str, has_includes: bool, source: Source, settings: Settings, sites: SiteMap
 ) -> Placement | None:
@@ -115,11 +117,13 @@ def placed_stamp(stamp: Stamp, path: str, place: Placement, settings: Settings, 
         changes_at=place.changes_at.timestamp() if place.changes_at else None,
         is_included=path in sites.included,
         is_left_out=place.hidden is not None,
+        is_in_doubt=place.is_in_doubt,
         address=place.url,
         lacks_address=bool(stamp.records and place.site and not place.url),
     )
 
 
+@page_errors()
 def build_document(parsed: ParsedDocument, settings: Settings, known: KnownReplies = _NOTHING_KNOWN) -> list[Record]:
     """The pipeline, the merge driver, eval and the Python API all get their records here."""
     page = parsed.page

@@ -10,12 +10,11 @@ from mdkc_action.cache.journal import Reply
 from mdkc_action.cache.stamps import Stamp, StampCache, stamp_records
 from mdkc_action.cache.state import LocalState
 from mdkc_action.enrich.reuse import replies_in
-from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
+from mdkc_action.errors import MdkcError
 from mdkc_action.index.jsonl import is_ours, parse_document
 from mdkc_action.index.layout import Store, is_index_file
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.index.single import STRAY
-from mdkc_action.markdown.source import normalise
 from mdkc_action.messages import Progress, no_progress
 from mdkc_action.parallel import map_on_cores
 from mdkc_action.pipeline.document import ParsedDocuments
@@ -25,7 +24,7 @@ from mdkc_action.pipeline.staleness import find_stale
 from mdkc_action.repo.git import Status
 from mdkc_action.repo.process import GitError
 from mdkc_action.repo.selection import Shard, matcher, refuse_missed_exclusions, select_documents
-from mdkc_action.repo.source import FolderSource, GitSource, Source, read_text, working_tree
+from mdkc_action.repo.source import FolderSource, GitSource, Source, working_tree
 from mdkc_action.sites.site_map import SiteMap
 from mdkc_action.workspace import Workspace
 
@@ -95,10 +94,12 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
     refuse_missed_exclusions(source, selected, workspace.settings)
     in_scope = _scope(options)
     documents = sorted(filter(in_scope, selected) if options.only or options.shard else selected)
-    sites = find_sites(source, workspace.settings, state.database)
+    sites = find_sites(source, workspace.settings, state.database, stamps)
     if sites.faults:
-        withdrawn = _withdrawn_while_held(documents, stamps, source, sites)
-        documents = [path for path in documents if path not in withdrawn]
+        from mdkc_action.pipeline.frozen import outdated_pages
+
+        outdated = outdated_pages(documents, stamps, source, sites) | set(filter(sites.is_held, read.damaged))
+        documents = [path for path in documents if path not in outdated]
 
     spread = partial(map_on_cores, allowed=options.all_cores, before_fork=state.database.close)
     reasons, confirmed, sites = find_stale(
@@ -157,25 +158,6 @@ def _open_source(
 def _scope(options: Options) -> Callable[[str], bool]:
     chosen, shard = matcher(options.only, "--only"), options.shard
     return lambda path: (not options.only or chosen(path)) and (not shard or shard.owns(path))
-
-
-def _withdrawn_while_held(documents: list[str], stamps: dict[str, Stamp], source: Source, sites: SiteMap) -> set[str]:
-    """A site that cannot be read keeps its records, but not those of a page that has made itself a draft."""
-    from mdkc_action.markdown.front_matter_reader import read_front_matter
-
-    found = set()
-    for path in documents:
-        if path in stamps and stamps[path].source_blob != source.blob(path) and sites.is_held(path):
-            try:
-                front = read_front_matter(normalise(read_text(source, path) or ""), also=sites.reads_key)
-            except DocumentError:
-                found.add(path)
-            except UnavailableError:
-                continue
-            else:
-                if sites.hides_itself(path, front):
-                    found.add(path)
-    return found
 
 
 def _refuse_unlisted(orphans: list[str], workspace: Workspace, source: Source) -> None:

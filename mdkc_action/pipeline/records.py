@@ -32,6 +32,7 @@ class Provenance(NamedTuple):
     source_blob: str
     includes: list[Include]
     fingerprint: str
+    is_built: bool = False
 
 
 def embed_text(section_title: str, text: str, enrichment: Enrichment, surroundings: str = "") -> str:
@@ -80,9 +81,11 @@ def assemble(chunks: list[EnrichedChunk], provenance: Provenance, page: Page) ->
                 "previous_chunk_id": None,
                 "next_chunk_id": None,
                 "parts": parts,
+                "built": provenance.is_built,
                 "source_blob": provenance.source_blob,
                 "includes": repeated if records else provenance.includes,
                 "uses": {} if records else dict(page.uses),
+                "withheld": 0 if records else len(page.withheld),
                 "chunker": CHUNKER,
                 "fingerprint": provenance.fingerprint,
             }

@@ -1,6 +1,7 @@
 """The sites of the repository that a run is about. What was recognised is kept until one of its files changes."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -9,17 +10,21 @@ import orjson
 
 from mdkc_action.cache.database import Database
 from mdkc_action.cache.recognition import load_recognition, save_recognition
+from mdkc_action.cache.stamps import Stamp
 from mdkc_action.config.settings import Settings
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.corrections import correct
-from mdkc_action.sites.reading.files import Files
-from mdkc_action.sites.recognition import Recognition, recognise
+from mdkc_action.sites.reading.files import Files, within
+from mdkc_action.sites.recognition import Fault, Recognition, recognise
 from mdkc_action.sites.settings import NO_RECOGNITION
 from mdkc_action.sites.site_map import SiteMap
 from mdkc_action.sites.version_folders import with_version_folders
 
 
-def find_sites(source: Source, settings: Settings, cache: Database | None = None) -> SiteMap:
+def find_sites(
+    source: Source, settings: Settings, cache: Database | None = None, stamps: Mapping[str, Stamp] | None = None
+) -> SiteMap:
+    """`stamps` tell which pages a site had before its configuration became unreadable."""
     files = site_files(source)
     found: Recognition | None = Recognition([], []) if settings.site == NO_RECOGNITION else None
     if found is None and cache:
@@ -28,12 +33,22 @@ def find_sites(source: Source, settings: Settings, cache: Database | None = None
         found = recognise(files, settings.exclude)
         if cache and not found.faults:
             save_recognition(cache, settings.exclude, source, files, found)
-    found = found._replace(sites=[with_version_folders(site, files) for site in found.sites])
-    sites = correct(found, settings.main_site(), settings.sites, files)
-    site_map = SiteMap(sites, found.faults, bool(settings.include), settings.skip_when or {}, datetime.now(UTC))
+    found = Recognition(
+        [with_version_folders(site, files) for site in found.sites],
+        [_with_indexed_pages(fault, stamps or {}) for fault in found.faults],
+    )
+    sites, faults = correct(found, settings.main_site(), settings.sites, files)
+    site_map = SiteMap(sites, faults, bool(settings.include), settings.skip_when or {}, datetime.now(UTC))
     described = orjson.dumps((sites, site_map.has_include, ascii(settings.skip_when)))
     digest = hashlib.sha256(described).hexdigest()[:12]
     return replace(site_map, digest=digest, files=files, variables=settings.variables or {})
+
+
+def _with_indexed_pages(fault: Fault, stamps: Mapping[str, Stamp]) -> Fault:
+    """The broken file may have lost the line which says that its pages are outside its folder."""
+    names = fault.root, f"{fault.root}:{fault.generator}"
+    has_pages_outside = any(stamp.site in names and within(path, fault.root) is None for path, stamp in stamps.items())
+    return fault._replace(folders=(*fault.folders, "")) if has_pages_outside else fault
 
 
 def site_files(source: Source) -> Files:

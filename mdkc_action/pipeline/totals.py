@@ -14,7 +14,7 @@ def make_report(written: Written, enriched: Enriched) -> Report:
     every_stamp = [stamp for path in plan.documents if (stamp := written.stamps.get(path))]
     stamps = [stamp for stamp in every_stamp if stamp.records]
     problems = [
-        Note(fault.path, f"{fault.cause}; until then its site keeps its records and gains no page.")
+        Note(fault.path, f"{fault.cause}; until then its site gains no page, and loses each one that changes.")
         for fault in plan.sites.faults
     ]
     problems += [Note(path, text) for path, text in sorted(written.problems.items())]

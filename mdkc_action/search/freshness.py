@@ -16,16 +16,18 @@ def documents_behind(workspace: Workspace, catalog: Catalog) -> int:
     """How many documents an update would change. An index that a flag names may be anyone's, and is never behind."""
     if not workspace.has_own_index:
         return 0
+    workspace = workspace.reopen()  # a server outlasts edits to the settings
     if note := catalog.note(_NOTE):
         behind, files, signature = orjson.loads(note)
         if signature == _signature(workspace, catalog, files):
             return int(behind)
+    from mdkc_action.pipeline.answers import site_inputs
     from mdkc_action.pipeline.behind import behind_in, look_at
 
     plan = look_at(workspace, all_cores=False)
     behind = len(list(behind_in(plan)))
     included = {include["path"] for stamp in plan.stamps.values() for include in stamp.includes}
-    files = sorted({*plan.documents, *plan.orphans, *included})
+    files = sorted({*plan.documents, *plan.orphans, *included, *site_inputs(plan.sites)})
     files = [path for path in files if path.isprintable()]  # JSON cannot hold a name that is not text
     catalog.keep_note(_NOTE, orjson.dumps([behind, files, _signature(workspace, catalog, files)]).decode())
     return int(behind)

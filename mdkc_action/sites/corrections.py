@@ -15,13 +15,16 @@ from mdkc_action.sites.routes import as_prefix
 from mdkc_action.sites.settings import SiteSettings
 
 
-def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings], files: Files) -> list[Site]:
-    """Give the sites that have pages, with those that take precedence first."""
+def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings], files: Files) -> Recognition:
+    """Give the sites that have pages, with those that take precedence first, and the unreadable ones that may have."""
     sites = list(found.sites)
-    if main != SiteSettings():
-        # The settings may be about a site that cannot be read, and must not be applied to another in its place.
-        if _may_describe(main, found.faults) and not any(site.docs_dir == _folder(main) for site in sites):
-            return []
+    unowned = [settings for settings in (main, *more) if settings.docs_dir is not None and not _owner(sites, settings)]
+    faults = [_with_folders_of(unowned, fault) for fault in found.faults]
+    faults = [fault for fault in faults if any(map(files.has_markdown, fault.folders))]
+    # The settings may be about a site that cannot be read, and must not be applied to another in its place.
+    if main.docs_dir is None and main != SiteSettings() and _may_be_main(faults, main, sites, files):
+        return Recognition([], [fault._replace(folders=(*fault.folders, "")) for fault in faults])
+    if main != SiteSettings() and not (main in unowned and _may_describe(main, faults)):
         sites = _with_main(sites, main, files)
     for settings in sorted(more, key=lambda one: len(_folder(one) or "")):  # so that an inner folder's table wins
         owner = _owner(sites, settings)
@@ -29,10 +32,10 @@ def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings]
             sites[sites.index(owner)] = _described(owner, settings)
         elif owner:
             sites.insert(0, _described(_narrowed(owner, _folder(settings) or ""), settings))
-        elif not _may_describe(settings, found.faults):
+        elif not _may_describe(settings, faults):
             declared = _declared(settings, files)
             sites.insert(0, _described(replace(declared, name=declared.docs_dir or declared.name), settings))
-    return [site for site in sites if site.configuration is None or _has_pages(site, files)]
+    return Recognition([site for site in sites if site.configuration is None or _has_pages(site, files)], faults)
 
 
 def by_size(sites: list[Site], files: Files) -> list[Site]:
@@ -57,6 +60,19 @@ def _folder(settings: SiteSettings) -> str | None:
 
 def _may_describe(settings: SiteSettings, faults: list[Fault]) -> bool:
     return any(settings.site in (None, fault.generator) for fault in faults)
+
+
+def _with_folders_of(tables: list[SiteSettings], fault: Fault) -> Fault:
+    folders = [_folder(settings) or "" for settings in tables if _may_describe(settings, [fault])]
+    return fault._replace(folders=(*fault.folders, *folders))
+
+
+def _may_be_main(faults: list[Fault], main: SiteSettings, sites: list[Site], files: Files) -> bool:
+    """Say whether a site that cannot be read may have as many pages as the largest one that can."""
+    folders = [folder for fault in faults if _may_describe(main, [fault]) for folder in fault.folders]
+    stand_in = Site("", "", "", [PageSet(folder) for folder in folders])
+    fitting = [site for site in sites if main.site in (None, site.generator)]
+    return bool(folders) and by_size([stand_in, *fitting], files)[0] is stand_in
 
 
 def _has_pages(site: Site, files: Files) -> bool:

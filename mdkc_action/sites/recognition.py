@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import orjson
+
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.patterns import PatternError
-from mdkc_action.sites.reading.files import ConfigurationError, Files, join
+from mdkc_action.sites.reading.files import ConfigurationError, Files, join, within
 from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import public_url, site_address
@@ -19,6 +21,7 @@ _NOT_A_SITE = (
     r"(?i)(?:^|/)(?:[^/]*[-_.])?_*(?:tests?|testing|testdata|testsuite|e2e|fixtures?|examples?|examplesite|samples?"
     r"|templates?(?:-[^/]*)?|starters?|themes|vendor|third[-_]?party|node_modules)_*/|\{\{"
 )
+_WAY_OUT = r"(?<!\.)\.\.(?!\.)"
 
 
 class Fault(NamedTuple):
@@ -29,6 +32,8 @@ class Fault(NamedTuple):
     path: str
     """The file that is at fault, which may be one that the configuration imports."""
     cause: str
+    folders: tuple[str, ...] = ()
+    """Where its pages may be. The empty string stands for any file that no site with a folder of its own has."""
 
 
 class Recognition(NamedTuple):
@@ -47,15 +52,21 @@ def recognise(files: Files, ignored: Collection[str] = ()) -> Recognition:
             try:
                 site = generator.read(path, root, files)
                 site = site and replace(site, templates=generator.read_templates(path, site, files))
+                orjson.dumps(site)  # an escape may stand for half a character, which no cache or record can hold
             except ConfigurationError as error:
                 faults.append(Fault(generator.name, root, error.path, error.cause))
             except RecursionError:
                 faults.append(Fault(generator.name, root, path, "its values are too many or nested too deeply"))
             except PatternError as error:
                 faults.append(Fault(generator.name, root, path, str(error)))
+            except orjson.JSONEncodeError as error:
+                faults.append(Fault(generator.name, root, path, f"has a value that cannot be stored ({error})"))
+            except Exception as error:  # no one file ends a run
+                faults.append(Fault(generator.name, root, path, f"reading it raised {type(error).__name__}"))
             else:
                 if site and site.page_sets and not _is_part_of_another(site, sites):
                     sites.append(replace(site, configuration=path, name=_name(site, sites)))
+    faults = [fault._replace(folders=_possible_folders(fault, candidates, files)) for fault in faults]
     return Recognition([_with_cname(site, files, len(sites) + len(faults) == 1) for site in sites], faults)
 
 
@@ -77,6 +88,17 @@ def _configurations(
             if root is not None and root not in roots:
                 roots.add(root)
                 yield path, root
+
+
+def _possible_folders(fault: Fault, candidates: list[str], files: Files) -> tuple[str, ...]:
+    """A site has pages outside its project's folder only if its configuration names a way out."""
+    names = GENERATORS[fault.generator].configuration_names
+    own = [path for path in candidates if posixpath.basename(path) in names and within(path, fault.root) is not None]
+    try:
+        has_way_out = any(re.search(_WAY_OUT, files.read(path) or "") for path in {fault.path, *own})
+    except ConfigurationError:
+        has_way_out = True
+    return (fault.root, "") if has_way_out else (fault.root,)
 
 
 def _is_part_of_another(site: Site, earlier: list[Site]) -> bool:

@@ -61,11 +61,11 @@ class SiteMap:
         if not self.faults:
             return False
         page = self._claim(path)
-        # The unreadable site's folder may be anywhere, and would have precedence over a site of the whole repository.
-        if page is None or not page.page_set.folder:
-            return True
-        roots = [fault.root for fault in self.faults if within(path, fault.root) is not None]
-        return any(len(root) >= len(page.page_set.folder) for root in roots)
+        if page is None and self._has_every_page and not self.has_include:
+            return True  # any file is a document only if the unreadable site turns out to be none
+        nearest = len(page.page_set.folder) if page else 0
+        folders = (folder for fault in self.faults for folder in fault.folders)
+        return any(len(folder) >= nearest and within(path, folder) is not None for folder in folders)
 
     def hidden_by_path(self, path: str) -> str | None:
         """Say why a file is left out whatever it holds, unless it says `mdkc: true`."""

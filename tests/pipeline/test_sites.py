@@ -169,7 +169,6 @@ def test_an_unreadable_configuration_keeps_its_records_gains_no_page_and_blocks_
     before = site.index_files()
     site.write("mkdocs.yml", MKDOCS + "exclude_docs: [")
     site.write("docs/secret.md", page("Secret", "One"))
-    site.edit("docs/pots.md", "terracotta", "Secret")
     assert "mkdocs.yml: not valid YAML" in site.run(*model.flags, "--all", code=3).stderr
     assert "mkdocs.yml" in site.run("hook").stderr
     site.run("--check", code=3)
@@ -178,7 +177,63 @@ def test_an_unreadable_configuration_keeps_its_records_gains_no_page_and_blocks_
     site.write("docs/beds.md", "---\nunlisted: true\n---\n" + FILLER)
     assert site.report(code=3)["removed"] == ["docs/beds.md"]
     site.write("mkdocs.yml", MKDOCS)
-    assert site.report()["changed"] == ["docs/pots.md", "docs/secret.md"]
+    assert site.report()["changed"] == ["docs/secret.md"]
+
+
+JEKYLL = {
+    "_config.yml": f"url: {HOST}\n",
+    "_data/shed.yml": "code: Tulip\ncolour: Green\n",
+    "_includes/key.md": "The key is under Tulip.\n",
+    "own.md": "---\n---\n# Own\n\nTulip\n",
+    "data.md": "---\n---\n# Data\n\n{{ site.data.shed.code }}\n",
+    "host.md": "---\n---\n# Host\n\n{% include key.md %}\n",
+    "same.md": "---\n---\n# Same\n\n{{ site.data.shed.colour }} at {{ site.url }}\n",
+}
+
+
+@pytest.fixture
+def jekyll(repo):
+    for path, text in JEKYLL.items():
+        repo.write(path, text)
+    repo.run()
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("edited", "lost"), [("own.md", "own.md"), ("_data/shed.yml", "data.md"), ("_includes/key.md", "host.md")]
+)
+def test_a_page_of_an_unreadable_site_loses_its_old_text(jekyll, edited, lost):
+    jekyll.write("_config.yml", "url: [")
+    jekyll.edit(edited, "Tulip", "Secret")
+    assert jekyll.report(code=3)["removed"] == [lost]
+    assert "Secret" not in str(jekyll.records())
+
+
+def test_an_unreadable_configuration_freezes_only_its_own_site(jekyll):
+    jekyll.write("deploy/_config.yml", "{{- if .Values.x }}\nx: 1\n")
+    jekyll.edit("own.md", "Tulip", "Rose")
+    assert jekyll.report()["changed"] == ["own.md"]
+    jekyll.write("deploy/notes.md", "---\n---\n" + FILLER)
+    jekyll.edit("own.md", "Rose", "Iris")
+    assert jekyll.report(code=3, env={"MDKC_SITE_URL": HOST})["changed"] == ["own.md"]
+
+
+def test_a_configuration_that_was_cut_short_still_has_the_pages_that_were_its_own(repo):
+    repo.write("web/mkdocs.yml", "docs_dir: ../docs\nexclude_docs: secret.md\n")
+    repo.write("docs/pots.md", UNTITLED)
+    repo.write("docs/secret.md", UNTITLED)
+    repo.run()
+    repo.write("web/mkdocs.yml", "docs_dir: [")
+    assert repo.report(code=3)["documents_changed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"), [("_config.yml", "url:", "exclude: [own.md]\nurl:"), ("_data/shed.yml", "Tulip", "Rose")]
+)
+def test_search_knows_when_a_configuration_or_a_data_file_is_newer(jekyll, path, old, new):
+    assert "behind" not in jekyll.run("search", "tulip").stderr
+    jekyll.edit(path, old, new, add=False)
+    assert "behind the documents: 1 page" in jekyll.run("search", "tulip").stderr
 
 
 def test_a_fault_in_a_file_that_is_no_page_is_not_reported(site):

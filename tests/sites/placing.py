@@ -28,7 +28,7 @@ def site_map(texts, now=NOW, sites=(), has_include=False, skip_when=None, **main
     found = recognise(files)
     found = found._replace(sites=[with_version_folders(site, files) for site in found.sites])
     corrected = correct(found, SiteSettings(**main), [SiteSettings(**site) for site in sites], files)
-    return SiteMap(corrected, found.faults, has_include, skip_when or {}, now)
+    return SiteMap(corrected.sites, corrected.faults, has_include, skip_when or {}, now)
 
 
 def placements(texts, now=NOW, **settings):

@@ -113,7 +113,8 @@ def test_an_unreadable_configuration_holds_its_pages_and_no_other_sites(path, te
 
 
 def test_a_site_of_the_whole_repository_does_not_take_the_pages_of_an_unreadable_one():
-    assert site_map({"_config.yml": "", "web/docusaurus.config.js": "(", "docs/a.md": ""}).is_held("docs/a.md")
+    broken = {"_config.yml": "", "web/docusaurus.config.js": "({path: '../docs'", "docs/a.md": ""}
+    assert site_map(broken).is_held("docs/a.md")
 
 
 def test_settings_for_an_unreadable_site_go_to_no_other_and_declare_none():

@@ -7,6 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 _BODY = re.compile(rb"(?i)<body[\s>]")
 _VERSION_TAGS = ("docsearch:version", "docusaurus_version", "readthedocs-version-slug", "version")
+_NOINDEX = re.compile(r"(?i)\b(?:noindex|none)\b(?<!:none)")
+_REFRESH_TO_ADDRESS = re.compile(r"[\d.]*+\s*[;,]?\s*[^\s;,]")
 _DEVELOPMENT_SCRIPT = re.compile(r"livereload|/@vite/client|webpack-dev-server|/browser-sync/")
 
 
@@ -22,6 +24,9 @@ class HeadFacts(NamedTuple):
     """Whether a development server built the page. Such a build has drafts in it."""
     is_noindex: bool = False
     is_redirect: bool = False
+    generator: str = ""
+    base: str = ""
+    """What `<base>` says that relative links start from."""
 
 
 def read_head(html: bytes) -> HeadFacts:
@@ -32,11 +37,13 @@ def read_head(html: bytes) -> HeadFacts:
 
 def head_facts(tree: LexborHTMLParser) -> HeadFacts:
     assert tree.head and tree.root
-    tags = {}
+    tags: dict[str, str] = {}
     for meta in tree.head.css("meta[content]"):
         attributes = meta.attributes
         name = attributes.get("name") or attributes.get("http-equiv") or ""
-        tags[name.lower()] = " ".join((attributes["content"] or "").split())
+        value = " ".join((attributes["content"] or "").split())
+        name = name.lower()
+        tags[name] = f"{tags[name]}, {value}" if name == "robots" and name in tags else value
     title, canonical = tree.head.css_first("title"), tree.head.css_first("link[rel=canonical i][href]")
     return HeadFacts(
         title=" ".join(title.text().split()) if title else "",
@@ -45,6 +52,8 @@ def head_facts(tree: LexborHTMLParser) -> HeadFacts:
         canonical=canonical.attrs.sget("href").strip() or None if canonical else None,
         version=next((tags[name] for name in _VERSION_TAGS if tags.get(name)), None),
         is_development=any(_DEVELOPMENT_SCRIPT.search(one.attrs.sget("src")) for one in tree.head.css("script[src]")),
-        is_noindex="noindex" in tags.get("robots", "").lower(),
-        is_redirect="url" in tags.get("refresh", "").lower(),
+        is_noindex=bool(_NOINDEX.search(tags.get("robots", ""))),
+        is_redirect=bool(_REFRESH_TO_ADDRESS.match(tags.get("refresh", ""))),
+        generator=tags.get("generator", ""),
+        base=base.attrs.sget("href") if (base := tree.head.css_first("base[href]")) else "",
     )

@@ -1,17 +1,23 @@
-"""One HTML page to its content as Markdown."""
+"""One HTML page to its content as Markdown: find the content, clean it, reshape it, and write it."""
 
+import re
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import urljoin
 
-from html_to_markdown import ConversionOptions, convert
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborNode as Node
 
+from mdkc_action.built import boxes, code, entries, formulas, furniture, headings, kinds, links, tables
+from mdkc_action.built.content import gather, main_landmark, narrow
+from mdkc_action.built.conventions import Found, Purpose, find_purposes
 from mdkc_action.built.head import HeadFacts, head_facts
 from mdkc_action.built.left_out import LeftOut
-from mdkc_action.errors import DocumentError, SettingsError
-from mdkc_action.markdown.source import normalise
+from mdkc_action.built.limits import check_depth, parse_within_limits
+from mdkc_action.built.tree import is_inside, remove
+from mdkc_action.built.writer import Writer
+from mdkc_action.errors import SettingsError
 
-MAX_PAGE_BYTES = 20_000_000
+_BEFORE_SITE_NAME = re.compile(r" [-|–—·•»] ")
 
 
 class Selectors(NamedTuple):
@@ -40,20 +46,75 @@ class HtmlPage(NamedTuple):
 
 def read_page(path: str, html: bytes, url: str | None, selectors: Selectors) -> HtmlPage:
     """Raises DocumentError for a page that is too large or too deeply nested. `path` is under the built folder."""
-    if len(html) > MAX_PAGE_BYTES:
-        raise DocumentError(f"it is larger than {MAX_PAGE_BYTES:,} bytes. Split the page, or exclude it")
-    tree = LexborHTMLParser(html, encoding=True)
+    tree = parse_within_limits(html)
     head = head_facts(tree)
     if head.is_redirect or head.is_noindex:
         return HtmlPage("", LeftOut.REDIRECT if head.is_redirect else LeftOut.NOINDEX, head)
-    if path.rpartition("/")[2] == "404.html":
-        return HtmlPage("", LeftOut.ERROR, head)
-    root = tree.css_first(selectors.keep or "main, [role=main], article") or tree.body
-    assert root
-    for node in reversed(root.css(", ".join(["nav, footer, .headerlink, .linenos", *selectors.drop]))):
-        node.decompose(recursive=False)
-    for heading in root.css("h1, h2, h3, h4, h5, h6"):
-        heading.insert_child(f" {{#{quote(heading.id or '')}}}")
-    options = ConversionOptions(extract_metadata=False, compact_tables=True, base_url=url)
-    markdown = (convert(root.html or "", options).content or "").strip()
-    return HtmlPage(normalise(markdown), None, head) if markdown else HtmlPage("", LeftOut.EMPTY, head)
+    if reason := kinds.left_out_by_name(path, head.generator):
+        return HtmlPage("", reason, head)
+    body = tree.body
+    if body is None:
+        return HtmlPage("", LeftOut.EMPTY, head)
+    _remove_unwanted(body, html, selectors.drop)
+    chosen = _choose(body, html, selectors.keep)
+    if selectors.keep and not chosen:
+        return HtmlPage("", LeftOut.NOT_SELECTED, head)
+
+    content, writer = chosen or main_landmark(body), Writer()
+    found = _clean(content, writer)
+    needs_script = kinds.has_mount_point(content)
+    content = chosen or narrow(content, found[Purpose.CONTENT])
+    if reason := kinds.left_out_by_content(path, html, content, needs_script):
+        return HtmlPage("", reason, head)
+
+    _reshape(content, found, writer)
+    links.resolve_links(content, urljoin(url, head.base) if url else None)
+    markdown = writer.write(formulas.write_formulas_in_prose(content.inner_html or "", html, writer))
+    return HtmlPage(markdown, None if markdown else LeftOut.EMPTY, head, _BEFORE_SITE_NAME.split(head.title)[0])
+
+
+def _remove_unwanted(body: Node, html: bytes, drop: tuple[str, ...]) -> None:
+    for selector in drop:
+        for node in body.css(selector):
+            remove(node)
+    furniture.remove_unsearched(body)
+
+
+def _choose(body: Node, html: bytes, keep: str | None) -> Node | None:
+    """Give the content, if the user or the page says where it is."""
+    return gather(body, keep or "[data-pagefind-body]") if keep or b"data-pagefind-body" in html else None
+
+
+def _clean(content: Node, writer: Writer) -> Found:
+    """Remove all that is not content. Formulas and tabs come first, since their hidden parts are needed."""
+    check_depth(content)
+    furniture.remove_scripts(content)
+    code.flatten_code(content)
+    found = find_purposes(content)
+    formulas.write_formulas(content, found[Purpose.FORMULA], writer)
+    boxes.label_tabs(content, found[Purpose.TAB_PANEL])
+    code.make_code_blocks(found[Purpose.CODE])
+    headings.make_titles(found[Purpose.TITLE])
+    links.remove_permalinks(content)
+    furniture.remove_unseen(content, found)
+    furniture.remove_furniture(content, found)
+    return found
+
+
+def _reshape(content: Node, found: Found, writer: Writer) -> None:
+    """Turn what is left into the few elements that Markdown has."""
+
+    def still_there(purpose: Purpose) -> list[Node]:
+        return [node for node in found[purpose] if is_inside(node, content)]
+
+    entries.make_entries(content, still_there(Purpose.SIGNATURE))
+    boxes.label_callouts(still_there(Purpose.CALLOUT))
+    boxes.label_details(content)
+    links.open_cards(content)
+    tables.make_tables(still_there(Purpose.GRID))
+    tables.shape_tables(content)
+    tables.shape_terms(content)
+    code.flatten_inline_code(content)
+    headings.mark_headings(content, writer)
+    code.fence_code(content, writer)
+    boxes.mark_boxes(content, writer)

@@ -1,14 +1,19 @@
 """Markdown that was made from a built page. Nothing in it is an include, a template, a component or a comment.
 
-Beyond plain blocks it has two marks, which no chunk shows. Every heading ends in `{#anchor}`, percent-encoded and
-perhaps empty. A tab, a callout or a closed box stands between a line such as `:::tab` and a line `:::`.
+Beyond plain blocks it has these marks, which no chunk shows:
+
+- Every heading ends in `{#anchor}`, percent-encoded and perhaps empty. An entry of an API has `{#anchor .entry}`.
+- A heading that is only such a mark ends an entry, so that what follows is part of the section around it again.
+- A tab, a callout or a closed box stands between a line such as `:::tab` and a line `:::`.
 """
 
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
 from mdkc_action.markdown.block import CALLOUT, COMPONENT, CONTAINER, HEADING, HIDDEN, OPENER, PARAGRAPH, Block
 from mdkc_action.markdown.code import find_code
+from mdkc_action.markdown.contents import hide_contents
 from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.headings import MAX_ANCHOR
 from mdkc_action.markdown.hidden import Span, tidy
@@ -18,6 +23,7 @@ from mdkc_action.markdown.state import Rules
 from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.markdown.tabs import tab_title
 
+_HEADING_MARK = re.compile(r" ?\{#(?P<anchor>[^\s{}]*+)(?P<entry> \.entry)?\}$")
 _RULES: Rules = {
     "#": (leaves.ATX_HEADING,),
     "`": (leaves.FENCED_CODE,),
@@ -35,8 +41,11 @@ class FinishedDocument(Document):
         self.state = parse_blocks(text, Syntax(), rules=_RULES)
         self.text, self.blocks = self.state.src, self.state.blocks
         self.anchors = []
+        self.entries: set[str] = set()
+        """The titles of the sections that each document one name of an API."""
         self._code = list(find_code(self.blocks, self.state))
-        self._gaps = tidy(list(self._take_marks(self.blocks)), self.text)
+        marks = list(self._take_marks(self.blocks))
+        self._gaps = tidy(marks + hide_contents(self.blocks, self.text), self.text)
         self._gap_ends = [end for _, end in self._gaps]
         self._definitions, self._source_lines = {}, []
         self._counted_to = self._line = 0
@@ -52,11 +61,16 @@ class FinishedDocument(Document):
                 yield from self._take_marks(block.children)
 
     def _name_heading(self, heading: Block) -> Iterator[Span]:
-        title, mark, anchor = heading.title.rpartition(" {#")
+        mark = _HEADING_MARK.search(heading.title)
+        title = heading.title[: mark.start()] if mark else heading.title
         heading.title = tab_title(title)
-        heading.anchor = unquote(anchor[:-1]) or None if len(anchor) <= MAX_ANCHOR else None
+        if not mark:
+            return
+        heading.anchor = unquote(mark["anchor"]) or None if len(mark["anchor"]) <= MAX_ANCHOR else None
         self.anchors.append(heading.anchor)
-        yield heading.end - 1 - len(mark + anchor), heading.end - 1
+        if mark["entry"]:
+            self.entries.add(heading.title)
+        yield (heading.end - 1 - len(mark[0]), heading.end - 1) if title else (heading.start, heading.end)
 
     def _name_box(self, box: Block) -> Iterator[Span]:
         assert box.children

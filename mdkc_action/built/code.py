@@ -1,0 +1,176 @@
+"""Code blocks: their exact text, their language and their title."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from selectolax.lexbor import LexborNode as Node
+
+from mdkc_action.built.conventions import class_names
+from mdkc_action.built.tree import (
+    ancestors,
+    class_of,
+    contents,
+    elements_before,
+    new_element,
+    remove,
+    rename,
+    set_text,
+    words_in,
+)
+from mdkc_action.built.writer import Writer, code_span
+from mdkc_action.markdown.source import fenced
+
+_NOT_CODE = (
+    "button, .linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .line-numbers-rows, .gutter, .boring,"
+    " .sr-only, .ttc, .conum, .conum + b, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
+)
+_IN_CODE = f":is(br, div, [style*='user-select'], [style*='display:none'], [style*='display: none'], {_NOT_CODE})"
+_LANGUAGE_CLASS = re.compile(r"(?:^| )(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)")
+_BARE_LANGUAGE = re.compile(
+    r"bash|c|cpp|css?|go|html|java(?:script)?|js(?:on)?|julia|mermaid|python|r|ruby|rust|sh(?:ell)?|sql|toml|tsx?"
+    r"|typescript|xml|yaml"
+)
+_NO_LANGUAGE = ("default", "none", "plaintext", "nohighlight", "undefined")
+_TITLE_CLASS = re.compile(r"(?:.*-)?(?:title|filename|file-name|code-block-caption|code-with-filename-file)(?:-.*)?")
+_CODE_WRAPPER = re.compile(r"(?i)code|highlight|language-|literal-block|listingblock|frame")
+
+
+def flatten_code(content: Node) -> None:
+    """Leave only its text in each `pre`. Most of a page's elements are there, so every later step is quicker."""
+    for pre in reversed(content.css("pre")):
+        inner = pre.css_first("code")
+        if language := _own_language(inner) if inner else "":
+            pre.attrs["data-language"] = language
+        set_text(pre, code_text(pre))
+        if _is_gutter(pre):
+            _remove_gutter(pre)
+
+
+def make_code_blocks(nodes: list[Node]) -> None:
+    """Make a `pre` of each element that shows code without one."""
+    for node in nodes:
+        is_diagram = "mermaid" in class_of(node)
+        lines = node.css("div.line")
+        if is_diagram or lines:
+            text = node.text() if is_diagram else "\n".join(code_text(line).rstrip("\n") for line in lines)
+            pre = new_element(node, "pre", text)
+            pre.attrs["data-language"] = "mermaid" if is_diagram else ""
+            node.replace_with(pre, move=True)
+
+
+def code_text(block: Node) -> str:
+    """Give the lines that an element shows, without line numbers and controls."""
+    for node in reversed(block.css(_IN_CODE)):
+        if node.mem_id == block.mem_id:
+            continue
+        if node.tag == "br":
+            node.replace_with("\n")
+        elif _is_not_code(node):
+            remove(node)
+        elif node.tag == "div":
+            _end_line(node)
+    text = block.text()
+    if "\n" not in text.strip() and len(lines := block.css(":is(.line, [data-line])")) > 1:
+        text = "\n".join(line.text() for line in lines)
+    return text.replace("\xa0", " ").replace("\u200b", "")
+
+
+def fence_code(content: Node, writer: Writer) -> None:
+    for pre in content.css("pre"):
+        code = pre.text().rstrip()
+        code = code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]
+        if not code:
+            remove(pre)
+            continue
+        language, title = _language(pre), _take_title(pre)
+        info = f'{language or "text"} title="{title}"' if title else language
+        block = writer.block(pre, "\n".join(fenced([code], info)), code_span(" ".join(code.split())))
+        pre.replace_with(block, move=True)
+
+
+def flatten_inline_code(content: Node) -> None:
+    """Links inside a code span would cut it to pieces, so only one that covers all of it is kept."""
+    for code in content.css(":is(code, tt, samp):has(*)"):
+        if code.css_first("pre"):
+            rename(code, "div")
+            continue
+        link = code.css_first("a[href]")
+        text = code_text(code)
+        is_link = link is not None and link.text() == text
+        set_text(code, " ".join(text.split("\n")))
+        if link and is_link:
+            set_text(link, "")
+            link.insert_child(new_element(code, "code", text), move=True)
+            code.replace_with(link, move=True)
+
+
+def _is_not_code(node: Node) -> bool:
+    """Line numbers cannot be selected. Nor can a shell's prompt, which stays."""
+    style = node.attrs.sget("style").replace(" ", "")
+    if "display:none" in style:
+        return True
+    if "user-select" in style and not class_of(node):
+        return node.text().strip().isdigit()
+    return node.tag != "div" or "hidden" in node.attrs or not {"gutter", "ttc", "ln"}.isdisjoint(class_of(node).split())
+
+
+def _end_line(line: Node) -> None:
+    following = line.next.text() if line.next and line.next.is_text_node else ""
+    if not line.text().endswith("\n") and not following.startswith("\n"):
+        line.insert_child("\n")
+
+
+def _is_gutter(pre: Node) -> bool:
+    text = pre.text()
+    return text.lstrip()[:1].isdigit() and all(map(str.isdigit, text.split()))
+
+
+def _remove_gutter(pre: Node) -> None:
+    """Put the code in the place of a table that has its line numbers in one cell and the code in the next."""
+    around = {node.tag: node for node in reversed(list(ancestors(pre, 7)))}
+    cell, table = around.get("td"), around.get("table")
+    if not cell or not table:
+        return
+    cells = table.css(":is(td, th)")
+    if len(cells) > 1 and cells[-2].mem_id == cell.mem_id and cells[-1].css_first("pre") and len(cells) <= 3:
+        parts = [part for one in (*cells[:-2], cells[-1]) for part in contents(one)]
+        table.replace_with(new_element(table, "div", *parts), move=True)
+
+
+def _language(pre: Node) -> str:
+    language = next(filter(None, map(_own_language, (pre, *ancestors(pre, 4)))), "")
+    return "" if language in _NO_LANGUAGE else language
+
+
+def _own_language(node: Node) -> str:
+    attributes = node.attributes
+    named = attributes.get("data-language") or attributes.get("data-lang")
+    if named and re.fullmatch(r"[\w+#.-]+", named):
+        return named
+    return _language_in(attributes.get("class") or "", node.tag in ("pre", "code"))
+
+
+@lru_cache(maxsize=1024)
+def _language_in(classes: str, may_be_bare: bool) -> str:
+    if named := _LANGUAGE_CLASS.search(classes):
+        return named[1]
+    return next((name for name in classes.split() if may_be_bare and _BARE_LANGUAGE.fullmatch(name)), "")
+
+
+def _take_title(pre: Node) -> str:
+    """Remove the title that stands above the code in its wrapper, and give it."""
+    inner = pre
+    for wrapper in ancestors(pre, 3):
+        above = list(islice(elements_before(inner), 2))
+        if above:
+            if len(above) == 1 and _is_title(above[0]) and _CODE_WRAPPER.search(class_of(wrapper)):
+                remove(above[0])
+                return words_in(above[0]).replace("`", "").replace('"', "'")
+            break
+        inner = wrapper
+    return ""
+
+
+def _is_title(node: Node) -> bool:
+    return node.tag == "figcaption" or any(map(_TITLE_CLASS.fullmatch, class_names(class_of(node))))

@@ -1,0 +1,103 @@
+"""Removes what is not the page's content: what it keeps out of search, what nobody sees, and the theme's own parts."""
+
+import re
+
+from selectolax.lexbor import LexborNode as Node
+
+from mdkc_action.built.conventions import Found, Purpose, class_names
+from mdkc_action.built.tree import LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
+
+_UNSEARCHED = ":is([data-pagefind-ignore], [data-search-exclude], llm-exclude)"
+_NEVER_TEXT = ":is(script:not([type^='math/tex']), style, svg, template, noscript, dialog, canvas, object, select)"
+_CONTROLS = (
+    ":is(nav, button, textarea, input:not([type=checkbox]), form, footer, [role=navigation], [role=search],"
+    " [role=dialog], [role=tooltip], [role=toolbar], [role=contentinfo], [role=banner], [role=tablist],"
+    " div.header > div.summary)"
+)
+_MAY_BE_UNSEEN = ":is([hidden], [style*=none i], [style*=hidden i], [aria-hidden=true])"
+_HIDING_STYLE = re.compile(r"(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
+_OUTSIDE_CONTENT = re.compile(
+    r"(?:.*-)?(?:top|header|masthead|banner|footer|nav|navbar|navigation|sidebar|menu|toc|m?search)(?:-.*)?"
+)
+_SOURCE_LISTING = re.compile(r"(?i)(?:source code in |(?:expand|view|show) source)")
+_LETTER = re.compile(r"[^\W_]")
+
+
+def remove_unsearched(body: Node) -> None:
+    """A marked heading takes its whole section with it, as it does in a page that is read from source."""
+    for node in body.css(_UNSEARCHED):
+        level = LEVELS.get(node.tag or "")
+        while level and node.next and LEVELS.get(node.next.tag or "", level + 1) > level:
+            remove(node.next)
+        remove(node)
+
+
+def remove_scripts(content: Node) -> None:
+    for node in content.css(_NEVER_TEXT):
+        remove(node)
+
+
+def remove_unseen(content: Node, found: Found) -> None:
+    """What a control of the page can open is not unseen."""
+    unseen = [*filter(_is_unseen, content.css(_MAY_BE_UNSEEN)), *found[Purpose.UNSEEN]]
+    if not unseen:
+        return
+    opened = {name for node in content.css("[aria-controls]") for name in node.attrs.sget("aria-controls").split()}
+    for node in unseen:
+        if node.id not in opened and node.mem_id != content.mem_id:
+            remove(node)
+
+
+def remove_furniture(content: Node, found: Found) -> None:
+    title = content.css_first("h1")
+    # A class such as `content-with-sidebar` is on an element that holds the content too.
+    around_title = {node.mem_id for node in (title, *ancestors(title))} if title else set()
+    furniture = [
+        *filter(_is_control, content.css(_CONTROLS)),
+        *found[Purpose.FURNITURE],
+        *filter(_is_navigation, found[Purpose.NAVIGATION]),
+        *filter(_is_source_listing, content.css("details")),
+        *(filter(_is_outside_content, content.css(":is(header, aside, div)")) if content.tag == "body" else ()),
+    ]
+    for node in furniture:
+        if node.mem_id != content.mem_id and (node.mem_id not in around_title or node.tag == "nav"):
+            remove(node)
+
+
+def _is_unseen(node: Node) -> bool:
+    attributes = node.attributes
+    if "hidden" in attributes:
+        return attributes["hidden"] != "until-found"
+    if _HIDING_STYLE.search(attributes.get("style") or ""):
+        return True
+    # This hides nothing from the eye, but with no letters in it the element is only an ornament.
+    return attributes.get("aria-hidden") == "true" and not _LETTER.search(node.text())
+
+
+def _is_control(node: Node) -> bool:
+    """A button may be the heading of an accordion, a footer may hold a quotation's source or the page's footnotes."""
+    if node.tag == "button":
+        return not (node.parent and node.parent.tag in LEVELS and words_in(node) == words_in(node.parent))
+    if node.tag == "footer":
+        return not (node.parent and node.parent.tag == "blockquote") and not node.css_first("[class*=footnote]")
+    return True
+
+
+def _is_navigation(node: Node) -> bool:
+    return is_mostly_links(node) or not node.css_first(":is(p, pre, table, dl)")
+
+
+def _is_source_listing(details: Node) -> bool:
+    summary = details.css_first("summary")
+    return bool(summary and _SOURCE_LISTING.match(words_in(summary)) and details.css_first("pre"))
+
+
+def _is_outside_content(node: Node) -> bool:
+    """On a page with no main landmark, the parts around the content go by their tags and names."""
+    if any(ancestor.tag in ("article", "section") for ancestor in ancestors(node)):
+        return False
+    if node.tag != "div":
+        return True
+    is_named = any(map(_OUTSIDE_CONTENT.fullmatch, class_names(node.id or "")))
+    is_named = is_named or not {"header", "footer", "site-header", "site-footer"}.isdisjoint(class_of(node).split())
+    return is_named and not node.css_first(":is(pre, h2, h3)")

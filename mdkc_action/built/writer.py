@@ -1,0 +1,93 @@
+"""Writes a cleaned tree as Markdown. The converter does the prose, and finished pieces such as code go around it."""
+
+import re
+from secrets import token_hex
+from typing import NamedTuple
+
+from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+from selectolax.lexbor import LexborNode as Node
+
+from mdkc_action.built.tree import new_element
+from mdkc_action.markdown.source import normalise
+
+_OPTIONS = ConversionOptions(
+    bullets="-",
+    escape_asterisks=True,
+    escape_underscores=True,
+    autolinks=False,
+    expand_abbreviations=False,
+    include_blockquote_citations=False,
+    br_in_tables=True,
+    compact_tables=True,
+    highlight_style="none",
+    newline_style="backslash",
+    extract_metadata=False,
+    infer_dimensions=False,
+    hidden_content="all",
+    preprocessing=PreprocessingOptions(enabled=False),
+)
+
+# A stand-in is a word that no page can hold, and that the converter leaves alone.
+_STAND_IN = f"q{token_hex(6)}q"
+_ANY_STAND_IN = re.compile(rf"{_STAND_IN}(\d+)q")
+_MARGIN = re.compile(r"(?:[ >]|- |\d+\. )*+")
+_CODE_SPAN = r"(?<![\\`])(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)"
+_NEEDLESS_ESCAPE = re.compile(
+    rf"{_CODE_SPAN}|\\\\|(?P<needless>(?<=[^\W_])(?:\\_)++(?=[^\W_])|(?<=\S )\\[*<](?= )"
+    r"|\\\[[\w ,.:=|-]*+\\\](?![(\[:]))"
+)
+# The converter knows only CommonMark, where these lines are prose.
+_LOOKS_LIKE_A_MARK = re.compile(r"(?m)^([ >]*+(?:- |\d+\. )?)(?=:::|\$\$|~~~)")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+class _Piece(NamedTuple):
+    lines: str
+    inline: str
+    """What to write where there is no room for lines of its own, as in a table."""
+
+
+class Writer:
+    """Holds one page's finished pieces, while words stand in for them in the tree."""
+
+    def __init__(self) -> None:
+        self._pieces: list[_Piece] = []
+
+    def inline(self, markdown: str) -> str:
+        """Give the text to put in the tree, so that this Markdown comes out as it is."""
+        return self._stand_in(_Piece(markdown, markdown))
+
+    def block(self, beside: Node, lines: str, inline: str = "") -> Node:
+        """Give the element to put in the tree, so that these lines come out as they are."""
+        return new_element(beside, "p", self._stand_in(_Piece(lines, inline)))
+
+    def write(self, html: str) -> str:
+        markdown = (convert(html, _OPTIONS).content or "").replace("\xa0", " ").replace("\u200b", "").strip()
+        if "\\" in markdown:
+            markdown = _NEEDLESS_ESCAPE.sub(_unescape, markdown)
+        if ":::" in markdown or "$$" in markdown or "~~~" in markdown:
+            markdown = _LOOKS_LIKE_A_MARK.sub(r"\1\\", markdown)
+        lines = [self._restore(line) if _STAND_IN in line else line for line in markdown.split("\n")]
+        return normalise(_CONTROL_CHARACTERS.sub("", "\n".join(lines))) if markdown else ""
+
+    def _stand_in(self, piece: _Piece) -> str:
+        self._pieces.append(piece)
+        return f"{_STAND_IN}{len(self._pieces) - 1}q"
+
+    def _restore(self, line: str) -> str:
+        margin = _MARGIN.match(line)
+        if margin and (alone := _ANY_STAND_IN.fullmatch(line, margin.end())):
+            later_margin = re.sub("[^>]", " ", margin[0]) if margin[0] else ""
+            return margin[0] + self._pieces[int(alone[1])].lines.replace("\n", "\n" + later_margin)
+        bar = "\\|" if line.endswith("|") else "|"
+        return _ANY_STAND_IN.sub(lambda found: self._pieces[int(found[1])].inline.replace("|", bar), line)
+
+
+def code_span(code: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
+    return f"{ticks} {code} {ticks}" if "`" in code else f"`{code}`"
+
+
+def _unescape(found: re.Match[str]) -> str:
+    """An author writes `max_size`, `a * b` and `[0]` without backslashes, since they cannot be read as markup."""
+    return found[0].replace("\\", "") if found["needless"] else found[0]

@@ -12,6 +12,7 @@ import anyio
 from mdkc_action.mcp_server import web
 from mdkc_action.mcp_server.access import Access
 from mdkc_action.mcp_server.indexes import Index, LiveIndex
+from mdkc_action.mcp_server.log import start_log
 from mdkc_action.mcp_server.server import DocsServer
 from mdkc_action.mcp_server.sources import Source
 from mdkc_action.mcp_server.watched import WatchedIndex
@@ -42,8 +43,7 @@ def serve_stdio(service: Service) -> None:
 
 
 def serve_http(service: Service, access: Access) -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    _log.setLevel(logging.INFO)
+    start_log()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # by default it would leave the snapshots on the disk
     with ExitStack() as stack:
         listener = stack.enter_context(web.bind(access))

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.mcp_server.access import Access
+from mdkc_action.mcp_server.connections import TimedConnection
 from mdkc_action.mcp_server.guard import MAX_REQUEST_BYTES, Guard, security_settings
 from mdkc_action.mcp_server.server import DocsServer
 from mdkc_action.mcp_server.watched import WatchedIndex
@@ -38,8 +39,11 @@ def bind(access: Access) -> socket.socket:
 def serve(server: DocsServer, indexes: Collection[WatchedIndex], access: Access, listener: socket.socket) -> None:
     config = uvicorn.Config(
         _make_app(server, indexes, access),
+        http=TimedConnection,
         ws="none",
-        log_level="warning",
+        log_config=None,
+        log_level="error",  # its warnings are about what clients send
+        access_log=False,
         server_header=False,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mdkc_action.cache.state import LocalState
 from mdkc_action.combine import adopt, verify_parts
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import MdkcError
 from mdkc_action.github.api import Unavailable
 from mdkc_action.github.job import Job
+from mdkc_action.github.older_commits import search_older_commits
 from mdkc_action.github.previous_index import check_records
 from mdkc_action.github.reply_artifacts import ReplyArtifacts
 from mdkc_action.github.runner import log
-from mdkc_action.pipeline.plan import Options
-from mdkc_action.pipeline.report import Report
-from mdkc_action.update import update
+from mdkc_action.pipeline.plan import Options, Plan
+from mdkc_action.pipeline.report import Report, Spend
+from mdkc_action.pipeline.totals import make_report
+from mdkc_action.update import run_steps, update
 from mdkc_action.workspace import Workspace
 
 _QUIET_SECONDS = 30
@@ -50,9 +53,20 @@ class Indexer:
             self._verify(parts)
         self.take(workspace, parts, staged)
         limited = replace(workspace, settings=self._with_what_is_left(workspace.settings))
-        report = update(limited, replace(self._options(staged), fetch_replies=self._fetch_replies))
+        report = self._update(limited, staged)
         self._seconds_used += time.monotonic() - started
         result.report, result.index = _with_first_attempt(report, result.report, workspace.settings), workspace.index
+
+    def _update(self, workspace: Workspace, staged: bool) -> Report:
+        plans: list[Plan] = []
+        with LocalState(workspace.state_dir) as state:
+
+            def before_paying(estimate: Spend) -> bool:
+                search_older_commits(self.job, plans[0], state.journal, estimate.calls)
+                return True
+
+            options = replace(self._options(staged), fetch_replies=self._fetch_replies, confirm=before_paying)
+            return make_report(*run_steps(workspace, options, state, approve=plans.append))
 
     def _with_what_is_left(self, settings: Settings) -> Settings:
         calls = max((settings.max_calls or 0) - self.job.result.report.spend.calls, 0)

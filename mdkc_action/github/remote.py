@@ -3,13 +3,15 @@
 import base64
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.github.git_config import configure_git
 from mdkc_action.repo.git import Repository
 from mdkc_action.repo.process import GitError
 
+_FETCH = ("fetch", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
 _ADVICE = {
     r"GH001": "A file is too large. Keep the index as a folder, or use mode: artifact.",
     r"GH009|PUSH PROTECTION|cannot contain secrets": (
@@ -54,9 +56,30 @@ class Remote:
         tips = self.tips(*branches)
         if wanted := {tip for tip in tips.values() if not self._has(tip)}:
             depth = ["--depth=1"] if self._repository.ask("rev-parse", "--is-shallow-repository") == "true" else []
-            quietly = ("--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
-            self._run("fetch from origin", "fetch", *quietly, *depth, "origin", *sorted(wanted))
+            self._run("fetch from origin", *_FETCH, *depth, "origin", *sorted(wanted))
         return tips
+
+    @contextmanager
+    def deepened(self, worktree: Repository, depth: int) -> Iterator[None]:
+        """Give a shallow clone this many commits of a worktree's HEAD. Afterwards its history is as short as it was."""
+        file = worktree.common_dir / "shallow"
+        if not file.exists():
+            yield
+            return
+        boundary = file.read_bytes()
+        try:
+            head = worktree.run("rev-parse", "HEAD").decode().strip()
+            self._run("fetch from origin", *_FETCH, f"--depth={depth}", "origin", head)
+            yield
+        finally:
+            file.write_bytes(boundary)
+
+    def fetch_missing(self, blobs: Collection[str]) -> None:
+        """A partial clone gets commits without their files. Left to itself, git would ask for those one at a time."""
+        if blobs and self._repository.ask("config", "--type=bool", "remote.origin.promisor") == "true":
+            # Told which commits are here, origin would take their files to be here too.
+            command = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--stdin", "origin")
+            self._run("fetch from origin", *command, stdin="\n".join(sorted(blobs)).encode())
 
     def push(self, commit: str, branch: str, branches: tuple[str, ...], seen: Mapping[str, str]) -> bool:
         """False when one of `branches` has moved since it was `seen`."""
@@ -76,9 +99,9 @@ class Remote:
         """Asked in any plainer way, a partial clone would fetch the commit with its whole history."""
         return self._repository.ask("rev-list", "--no-walk", "--missing=allow-any", commit) == commit
 
-    def _run(self, purpose: str, *arguments: str) -> list[str]:
+    def _run(self, purpose: str, *arguments: str, stdin: bytes | None = None) -> list[str]:
         try:
-            return os.fsdecode(self._repository.run(*arguments)).split("\n")
+            return os.fsdecode(self._repository.run(*arguments, stdin=stdin)).split("\n")
         except GitError as error:
             fixes = (fix for pattern, fix in _ADVICE.items() if re.search(pattern, error.stderr))
             advice = next(fixes, "Remove the cause that git names, and run the workflow again.")

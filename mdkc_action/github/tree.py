@@ -17,7 +17,7 @@ from mdkc_action.workspace import Workspace
 
 
 @contextmanager
-def staged_aside(repository: Repository, commit: str, root: Path) -> Iterator[None]:
+def staged_aside(repository: Repository, commit: str, root: Path) -> Iterator[Repository]:
     """A worktree with the commit staged and no file checked out. What is written there outlasts it."""
     repository.run("worktree", "add", "--detach", "--no-checkout", str(root), commit)
     side = find_repository(root)
@@ -26,7 +26,7 @@ def staged_aside(repository: Repository, commit: str, root: Path) -> Iterator[No
         side.run("read-tree", commit)
         # Otherwise every index file would count as deleted, and be searched for replies.
         side.run("update-index", "--assume-unchanged", "-z", "--stdin", stdin=side.run("ls-files", "-z"))
-        yield
+        yield side
     finally:
         (root / ".git").unlink()
         shutil.rmtree(side.git_dir, ignore_errors=True)

@@ -8,7 +8,7 @@ import typer
 
 from mdkc_action import __version__
 from mdkc_action.cli.options import Location, ModelOptions, flag_for
-from mdkc_action.cli.output import say
+from mdkc_action.cli.output import say, warn
 from mdkc_action.errors import MdkcError
 from mdkc_action.messages import count
 
@@ -32,6 +32,9 @@ def update_command(
     max_seconds: Annotated[float | None, flag_for("max_seconds", "S")] = None,
     concurrency: Annotated[int | None, flag_for("concurrency", "N")] = None,
     merge_keys: Annotated[bool | None, flag_for("merge_keys", None, "--merge-keys/--no-merge-keys")] = None,
+    replies_from: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Take paid replies from a published site or an index file.")
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before making many calls.")] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
@@ -45,9 +48,12 @@ def update_command(
     context, limits = location.context, {"max_calls": max_calls, "max_seconds": max_seconds, "concurrency": concurrency}
     context.obj = vars(models) | limits | {"merge_keys": merge_keys, "index": location.index}
     if command := context.invoked_subcommand:
-        if any((changed, staged, rebuild, re_enrich, only, shard, check, require_enriched, dry_run, as_json)):
+        own = (changed, staged, rebuild, re_enrich, only, shard, check, require_enriched, dry_run, as_json)
+        if any(own) or replies_from:
             raise MdkcError(f"Only -C and settings may come before {command}. See mdkc-index {command} --help.")
         return
+    if check and replies_from:
+        raise MdkcError("--check calls nothing, so it has no use for --replies-from.")
     if check and (re_enrich or dry_run):
         raise MdkcError("--check calls and writes nothing, so it goes with neither --re-enrich nor --dry-run.")
     if require_enriched and not check:
@@ -64,6 +70,11 @@ def update_command(
     options = Options(staged, rebuild, re_enrich=re_enrich, only=tuple(only or ()), shard=share, dry_run=dry_run)
     if check:
         raise typer.Exit(run_check(workspace, options, require_enriched, as_json))
+    for source in filter(None, replies_from or ()):
+        from mdkc_action.publish.earlier_replies import take_replies
+
+        if note := take_replies(workspace, source):
+            warn(note)
     raise typer.Exit(run_update(workspace, options, not yes, as_json))
 
 

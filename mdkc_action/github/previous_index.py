@@ -2,19 +2,17 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-
-from pydantic import TypeAdapter, ValidationError
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.github.api import Unavailable
 from mdkc_action.github.artifacts import download, list_artifacts, live_on
 from mdkc_action.github.job import Job
-from mdkc_action.index.jsonl import parse_line
 from mdkc_action.index.layout import Store
-from mdkc_action.index.record import Record
 from mdkc_action.index.single import STRAY, FileStore
+from mdkc_action.index.validation import valid_record
 
 INDEX_FILE = "index.jsonl"
 
@@ -74,12 +72,7 @@ def _open_checked(file: Path) -> FileStore:
 
 
 def _check_lines(lines: Iterable[bytes]) -> None:
-    schema = TypeAdapter(Record)
-    for line in lines:
-        try:
-            record = parse_line(line, INDEX_FILE)
-            if record and record["parts"] and record["format"] == 1:
-                record["parts"] = [part | {"need": None} for part in record["parts"]]
-            schema.validate_python(record, strict=True)
-        except (ValidationError, TypeError, MdkcError):
-            raise Unavailable("it has a line that is not a record.") from None
+    with suppress(MdkcError):
+        if all(valid_record(line, INDEX_FILE) for line in lines):
+            return
+    raise Unavailable("it has a line that is not a record.")

@@ -52,7 +52,7 @@ class TimedConnection(H11Protocol):
             self._start_timer()
 
     def _waits_for_client(self) -> bool:
-        has_whole_request = self.conn.their_state in (h11.DONE, h11.MUST_CLOSE, h11.MIGHT_SWITCH_PROTOCOL)
+        has_whole_request = self.conn.their_state not in (h11.IDLE, h11.SEND_BODY)
         is_being_answered = has_whole_request and self.conn.our_state is h11.SEND_RESPONSE
         return self.flow.write_paused or not is_being_answered
 

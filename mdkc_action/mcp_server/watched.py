@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mdkc_action.errors import MdkcError
-from mdkc_action.mcp_server.download import Download
+from mdkc_action.index.download import Download
 from mdkc_action.mcp_server.indexes import Result
 from mdkc_action.mcp_server.overview import Overview
 from mdkc_action.mcp_server.snapshot import Snapshot, make_snapshot

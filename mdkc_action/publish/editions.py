@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from mdkc_action.publish.folder import Content
 from mdkc_action.publish.listing import Header, Link, Listings, Names
-from mdkc_action.publish.page import as_markdown
+from mdkc_action.publish.page import as_markdown, encoded
 from mdkc_action.publish.site import SiteContent, SitePage
 
 _SECTION_DEPTH = 2
@@ -43,13 +43,14 @@ def copy_name(page: SitePage) -> str:
 
 def page_copy(page: SitePage, base: str, listing: str) -> Content:
     top = f"# {as_markdown(page.page.title)}\n\n> Source: {base}{page.route}\n> Index of all pages: {listing}\n\n"
-    return top.encode(), page.body, b"\n"
+    return encoded(top), page.body.text, b"\n"
 
 
 def _full_text(edition: Edition, base: str) -> Content:
     pieces: list[bytes] = []
     for own in edition.pages:
-        pieces += f"# {as_markdown(own.page.title)}\nSource: {base}{own.route}\n\n".encode(), own.body, b"\n", b"\n"
+        top = f"# {as_markdown(own.page.title)}\nSource: {base}{own.route}\n\n"
+        pieces += encoded(top), own.body.text, b"\n", b"\n"
     return pieces[:-1]
 
 
@@ -66,4 +67,6 @@ def add_edition(
         links.append(Link(section or ungrouped, own.page.title, addresses[own.page.path], own.page.description))
     title = f"{header.title} ({edition.label})" if edition.label else header.title
     remark = f"The whole text of these pages is at {listings.address(names.full_text)}"
+    if header.remark and not edition.label:
+        remark += f"\n\n{header.remark}"
     listings.add(names.listing, Header(title, header.summary, remark), links, others)

@@ -10,8 +10,9 @@ import orjson
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.replacing import replacing
-from mdkc_action.sites.routes import built_files
+from mdkc_action.messages import printable
 
+INDEX_FILE = "mdkc-index.jsonl.gz"
 LEDGER = ".mdkc-published.json"
 """It maps each file that we wrote to the hashes that it may have. A file that has been edited since is not ours."""
 
@@ -31,9 +32,9 @@ class Folder:
 
     def refusal(self, name: str) -> str | None:
         """Say why a file cannot be written, if it cannot."""
-        parts = name.split("/")
-        if not all(map(_is_plain_name, parts)):
+        if not is_file_name(name):
             return "that is no name for a file in the folder"
+        parts = name.split("/")
         for depth in range(1, len(parts)):
             above = self.root.joinpath(*parts[:depth])
             if above.is_symlink() or (above.exists() and not above.is_dir()):
@@ -41,9 +42,6 @@ class Folder:
         if os.path.lexists(self.root / name) and self._hash_of(name) not in self._ledger.get(name, ()):
             return "a file that publish did not write is there"
         return None
-
-    def has_built_page(self, route: str) -> bool:
-        return any(os.path.isfile(self.root / name) for name in built_files(route))
 
     def replace_files(self, files: Mapping[str, Content]) -> tuple[int, int]:
         """Make these our only files. None may have a `refusal`. Gives how many were written and removed."""
@@ -62,6 +60,11 @@ class Folder:
         self._write_ledger({name: [hashes[name]] for name in files})
         return len(changed), len(gone)
 
+    def remove_files(self) -> None:
+        """Remove what an earlier run wrote, if there was one."""
+        if self._ledger:
+            self.replace_files({})
+
     def _read_ledger(self) -> dict[str, list[str]]:
         file = self.root / LEDGER
         if not os.path.lexists(file):
@@ -69,7 +72,7 @@ class Folder:
         with suppress(orjson.JSONDecodeError):
             ledger = None if file.is_symlink() else orjson.loads(file.read_bytes())
             if isinstance(ledger, dict) and all(isinstance(hashes, list) for hashes in ledger.values()):
-                return {name: hashes for name, hashes in ledger.items() if name.endswith((".md", ".txt"))}
+                return {name: hashes for name, hashes in ledger.items() if name.endswith((".md", ".txt", INDEX_FILE))}
         raise MdkcError(f"{file}: is not publish's list of its files. Build the site again, into an empty folder.")
 
     def _write_ledger(self, ledger: dict[str, list[str]]) -> None:
@@ -93,9 +96,13 @@ class Folder:
                 (self.root / name).rmdir()
 
 
+def is_file_name(name: str) -> bool:
+    return all(map(_is_plain_name, name.split("/")))
+
+
 def _is_plain_name(part: str) -> bool:
     forbidden = '\\:*?"<>|' if os.name == "nt" else "\\"
-    has_forbidden = any(character in forbidden or character < " " for character in part)
+    has_forbidden = any(character in forbidden for character in part) or "\t" in part or printable(part) != part
     return part.lower() not in ("", ".", "..", ".git") and not has_forbidden and len(part.encode()) <= _LONGEST_NAME
 
 

@@ -23,36 +23,62 @@ class _Piece(NamedTuple):
     lines: list[str]
     start_line: int
     end_line: int
+    record: int
+    """The position of the record that has it."""
 
     @property
     def added_lines(self) -> int:
         return len(self.lines) - (self.end_line - self.start_line + 1)
 
 
+class JoinedPage(NamedTuple):
+    lines: list[str]
+    places: list[list[range]]
+    """For each record, the lines of each of its chunks."""
+
+
 def join_records(records: Sequence[Record]) -> str:
+    return "\n".join(join_page(records).lines)
+
+
+def join_page(records: Sequence[Record]) -> JoinedPage:
     definitions: list[str] = []
     pieces: list[_Piece] = []
-    for record in records:
+    for position, record in enumerate(records):
         lines, used = _without_definitions(record["text"].split("\n"))
         definitions += used
-        pieces += _pieces(record, lines)
+        pieces += _pieces(record, position, lines)
     pieces.sort(key=lambda piece: piece.start_line)
     has_includes = any(record["includes"] for record in records)
     page = list(pieces[0].lines) if pieces else []
-    for before, after in pairwise(pieces):
-        if _continues_code(before, after):
-            page[-1:] = _rest_of_code(before, after)
-        elif _continues_table(before, after):
-            page += _indented(after.lines[2:], before.lines[-1], after.lines[0], _table_length(after.lines) - 2)
-        elif after.start_line == before.end_line and not has_includes:
-            page[-1:] = [f"{page[-1]} {after.lines[0]}", *after.lines[1:]]
-        elif after.start_line == before.end_line + 1 and not after.lines[0].startswith("#"):
-            page += after.lines
-        else:
-            page += ["", *after.lines]
+    places: list[list[range]] = [[] for _ in records]
+    for number, piece in enumerate(pieces):
+        start = _append(page, pieces[number - 1], piece, has_includes) if number else 0
+        places[piece.record].append(range(start, len(page)))
+    for record, own in zip(records, places, strict=True):
+        if record["parts"] and len(own) == 1:  # it could not be taken apart, so each part is somewhere in the whole
+            own *= len(record["parts"])
     if definitions:
         page += ["", *dict.fromkeys(definitions)]
-    return "\n".join(page)
+    return JoinedPage(page, places)
+
+
+def _append(page: list[str], before: _Piece, after: _Piece, has_includes: bool) -> int:
+    """Add a piece to a page that ends with the piece before it, and give the line at which it starts."""
+    end = len(page)
+    if _continues_code(before, after):
+        page[-1:] = _rest_of_code(before, after)
+        return end - 1
+    if _continues_table(before, after):
+        page += _indented(after.lines[2:], before.lines[-1], after.lines[0], _table_length(after.lines) - 2)
+        return end
+    if after.start_line == before.end_line and not has_includes:
+        page[-1:] = [f"{page[-1]} {after.lines[0]}", *after.lines[1:]]
+        return end - 1
+    if after.start_line != before.end_line + 1 or after.lines[0].startswith("#"):
+        page.append("")
+    page += after.lines
+    return len(page) - len(after.lines)
 
 
 def fenced_blocks(lines: Sequence[str]) -> Iterator[range]:
@@ -91,17 +117,17 @@ def _without_definitions(lines: list[str]) -> tuple[list[str], list[str]]:
     return kept or [""], definitions
 
 
-def _pieces(record: Record, lines: list[str]) -> list[_Piece]:
+def _pieces(record: Record, position: int, lines: list[str]) -> list[_Piece]:
     """Take a merged record apart, where its parts' line numbers account for its whole text."""
     parts = record["parts"] or []
     pieces, start = [], 0
     for part in parts:
         end = start + part["end_line"] - part["start_line"] + 1
-        pieces.append(_Piece(lines[start:end], part["start_line"], part["end_line"]))
+        pieces.append(_Piece(lines[start:end], part["start_line"], part["end_line"], position))
         start = end + 1
     if parts and start == len(lines) + 1:
         return pieces
-    return [_Piece(lines, record["start_line"], parts[0]["end_line"] if parts else record["end_line"])]
+    return [_Piece(lines, record["start_line"], parts[0]["end_line"] if parts else record["end_line"], position)]
 
 
 def _continues_code(before: _Piece, after: _Piece) -> bool:

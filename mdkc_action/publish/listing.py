@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from mdkc_action.publish.folder import Content, Folder
-from mdkc_action.publish.page import as_markdown, one_line
+from mdkc_action.publish.page import as_markdown, encoded, one_line
 
 MAX_CHARS = 50_000
 """Assistants cut a fetched page short somewhere past this."""
@@ -111,7 +111,7 @@ def _size(links: Sequence[Link]) -> int:
 
 def _render(header: Header, links: Sequence[Link]) -> Content:
     top = [f"# {as_markdown(header.title)}", f"> {as_markdown(header.summary)}", header.remark]
-    return "\n\n".join(filter(None, top)).encode(), b"\n", _sections(links).encode()
+    return encoded("\n\n".join(filter(None, top))), b"\n", encoded(_sections(links))
 
 
 def _sections(links: Sequence[Link]) -> str:

@@ -1,11 +1,17 @@
 """What the index says of one whole page."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
-from mdkc_action.index.record import Record
-from mdkc_action.publish.joining import fenced_blocks, join_records
+from mdkc_action.index.record import Lines, Record
+from mdkc_action.messages import printable
+from mdkc_action.publish.joining import fenced_blocks, join_page
+
+LINES_ABOVE_BODY = 5
+"""In a page's copy: the title, the two addresses, and a blank line after each of these blocks."""
 
 _MAX_TITLE = 200
 _MAX_DESCRIPTION = 300
@@ -25,6 +31,15 @@ class Page(NamedTuple):
     latest: bool
 
 
+class Body(NamedTuple):
+    """A page's Markdown without the heading that is its title, so that each file can put its own on top."""
+
+    text: bytes
+    """Every file that has this text shares it, so that a site's text is in memory once."""
+    lines: list[list[Lines]]
+    """For each record, where each of its chunks is in the page's copy."""
+
+
 def describe_page(records: Sequence[Record]) -> Page:
     first = records[0]
     title = next((record["section_path"][0] for record in records if record["section_path"]), first["path"])
@@ -38,25 +53,47 @@ def describe_page(records: Sequence[Record]) -> Page:
     return Page(first["path"], one_line(title, _MAX_TITLE), one_line(description), url, *facts)
 
 
-def page_body(records: Sequence[Record], title: str) -> str:
-    """Give the page's Markdown without the heading that is its title, so that a caller can put its own on top."""
-    lines = join_records(records).split("\n")
+def page_body(records: Sequence[Record], title: str) -> Body:
+    lines, places = join_page(records)
+    heading = _title_heading(lines, title)
+    kept = [number for number in range(len(lines)) if number not in heading]
+    kept = list(dropwhile(lambda number: not lines[number], kept))
+
+    def in_copy(place: range) -> Lines:
+        start, end = bisect_left(kept, place.start), bisect_left(kept, place.stop)
+        first = 1 if heading and heading.start in place else LINES_ABOVE_BODY + start + 1
+        return Lines(start_line=first, end_line=LINES_ABOVE_BODY + end if end > start else first)
+
+    text = "\n".join(lines[number] for number in kept).rstrip("\n")
+    return Body(encoded(text), [list(map(in_copy, own)) for own in places])
+
+
+def _title_heading(lines: list[str], title: str) -> range:
+    """Give the lines of the first heading, if that is the page's title."""
     code = {number for block in fenced_blocks(lines) for number in block}
     for number, line in enumerate(lines):
         if number in code:
             continue
         if heading := _HEADING.fullmatch(line):
-            if heading[1] == "#" and _words(heading[2]) == _words(title):
-                del lines[number]
-            break
+            is_title = heading[1] == "#" and _words(heading[2]) == _words(title)
+            return range(number, number + 1) if is_title else range(0)
         if number and re.fullmatch(r"=+ *", line) and _words(lines[number - 1]) == _words(title):
-            del lines[number - 1 : number + 1]
-            break
-    return "\n".join(lines).strip("\n")
+            return range(number - 1, number + 1)
+    return range(0)
+
+
+def without_controls(text: str) -> str:
+    """Spell out control characters, which could drive the terminal of whoever fetches a file."""
+    return text if text.isprintable() else "\n".join(map(printable, text.split("\n")))
+
+
+def encoded(text: str) -> bytes:
+    """All text passes through here on its way into a published text file."""
+    return without_controls(text).encode()
 
 
 def one_line(text: str, most: int = _MAX_DESCRIPTION) -> str:
-    line = " ".join(text.split())
+    line = printable(" ".join(text.split()))
     return line if len(line) <= most else line[: most - 1].rsplit(" ", 1)[0] + "…"
 
 

@@ -1,12 +1,18 @@
 """Publishing, step by step: read the site, choose what may be written, make the files, and write them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
+from mdkc_action.errors import MdkcError
+from mdkc_action.index.layout import Store
+from mdkc_action.index.reader import read_document
+from mdkc_action.index.record import Record
 from mdkc_action.messages import count
 from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, page_copy
-from mdkc_action.publish.folder import Content, Folder
+from mdkc_action.publish.folder import INDEX_FILE, Content, Folder, is_file_name
+from mdkc_action.publish.index_file import compressed, published_records
 from mdkc_action.publish.listing import Header, Link, Listings
 from mdkc_action.publish.page import one_line
 from mdkc_action.publish.site import SiteContent, SitePage, read_site
@@ -35,26 +41,34 @@ def publish(
     workspace: Workspace, directory: Path, site: str | None = None, title: str = "", description: str = ""
 ) -> Published:
     folder = Folder(directory)
-    content = read_site(workspace, site)
-    unbuilt = _unbuilt(content, folder)
-    content = content._replace(pages=[own for own in content.pages if own.page.path not in unbuilt])
-    copies, problems = _choose_copies(content.pages, folder)
-    problems += [f"{name}: {why}" for name in ("llms.txt", "llms-full.txt") if (why := folder.refusal(name))]
-    files, url = _make_files(content, _header(content, title, description), copies, folder)
-    written, removed = folder.replace_files(files)
-    reasons = content.left_out | {f"with no built page in {directory}": sorted(unbuilt)}
+    content = read_site(workspace, site, directory)
     notes = [
-        f"Left out {count(len(paths), 'page')} {why}, such as {paths[0]}." for why, paths in reasons.items() if paths
+        f"Left out {count(len(paths), 'page')} {why}, such as {paths[0]}." for why, paths in content.left_out.items()
     ]
-    left_out = sorted(path for paths in reasons.values() for path in paths)
+    if not content.pages:
+        folder.remove_files()
+        fix = "Check the folder and site_url, or run mdkc-index doctor."
+        raise MdkcError(" ".join(["No page can be published.", *notes, fix]))
+    copies, problems = _choose_copies(content.pages, folder)
+    problems += [
+        f"{name}: {why}" for name in ("llms.txt", "llms-full.txt", INDEX_FILE) if (why := folder.refusal(name))
+    ]
+    header, files = _header(content, title, description), {}
+    if not folder.refusal(INDEX_FILE):
+        files[INDEX_FILE] = compressed(_indexed_pages(content.pages, workspace.store()))
+        header = header._replace(remark=f"An index for searching them is at {content.base}{INDEX_FILE}")
+    text_files, url = _make_files(content, header, copies, folder)
+    written, removed = folder.replace_files(files | text_files)
+    left_out = sorted(path for paths in content.left_out.values() for path in paths)
     return Published(url, len(content.pages), written, removed, left_out, content.warnings + notes, problems)
 
 
-def _unbuilt(content: SiteContent, folder: Folder) -> set[str]:
-    """If the folder is a build of this site, give the pages that the build left out. It may have had good reason."""
-    missing = {own.page.path for own in content.pages if not folder.has_built_page(unquote(own.route))}
-    main = editions_of(content)[0].pages
-    return missing if 2 * sum(own.page.path in missing for own in main) < len(main) else set()
+def _indexed_pages(pages: list[SitePage], store: Store) -> Iterator[list[Record]]:
+    """A page whose copy is kept out by someone else's file is still in the index, with its paid replies."""
+    by_name = {copy_name(own): own for own in reversed(pages)}  # of two pages at one address, the first has the copy
+    for name in sorted(filter(is_file_name, by_name)):
+        own = by_name[name]
+        yield published_records(read_document(store, own.page.path), name, own.body.lines)
 
 
 def _choose_copies(pages: list[SitePage], folder: Folder) -> tuple[dict[str, str], list[str]]:

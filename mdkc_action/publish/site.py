@@ -1,7 +1,9 @@
 """The pages of one site, from an index that is up to date, in the order of its navigation."""
 
 from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from mdkc_action.errors import Exit, MdkcError
 from mdkc_action.index.reader import list_documents, read_document
@@ -10,7 +12,8 @@ from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.behind import behind_in, look_at
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.sites import site_files
-from mdkc_action.publish.page import Page, describe_page, page_body
+from mdkc_action.publish.build import is_build, shows_page
+from mdkc_action.publish.page import Body, Page, describe_page, page_body
 from mdkc_action.repo.source import read_text
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.navigation.configuration import Identity, identity, read_configuration
@@ -30,8 +33,7 @@ class SitePage(NamedTuple):
     page: Page
     route: str
     """Its address, after that of the site."""
-    body: bytes
-    """In UTF-8. Every file that has this text shares it, so that a site's text is in memory once."""
+    body: Body
     groups: tuple[str, ...] = ()
 
 
@@ -47,7 +49,8 @@ class SiteContent(NamedTuple):
     warnings: list[str]
 
 
-def read_site(workspace: Workspace, name: str | None) -> SiteContent:
+def read_site(workspace: Workspace, name: str | None, folder: Path) -> SiteContent:
+    """If `folder` is a build, the pages are only those that it shows."""
     documents = sorted(list_documents(workspace.store()))
     plan = look_at(workspace, all_cores=True)
     _refuse_stale(plan)
@@ -55,17 +58,18 @@ def read_site(workspace: Workspace, name: str | None) -> SiteContent:
     site, base = _choose_site(plan.sites.sites, every_page, name)
     pages: dict[str, SitePage] = {}
     left_out: dict[str, list[str]] = {}
+    has_html = is_build(folder)
     for page in (page for page in every_page if page.site == site.name):
         url = f"{page.url}/" if f"{page.url}/" == base else page.url or ""
+        route, records = url.removeprefix(base), read_document(plan.store, page.path)
         if not url.startswith(base) or {"#", "?"} & set(url):
             left_out.setdefault(f"with no address under {base}", []).append(page.path)
         elif _is_unlisted(page.path, plan):
             left_out.setdefault("that the site does not list", []).append(page.path)
+        elif has_html and not shows_page(folder, unquote(route), [record["text"] for record in records]):
+            left_out.setdefault(f"that the build in {folder} does not show", []).append(page.path)
         else:
-            body = page_body(read_document(plan.store, page.path), page.title)
-            pages[page.path] = SitePage(page, url.removeprefix(base), body.encode())
-    if not pages:
-        raise MdkcError(f"No page has an address under {base}. Run mdkc-index doctor to see why.")
+            pages[page.path] = SitePage(page, route, page_body(records, page.title))
     names, ordered, warnings = _navigate(site, pages, plan)
     return SiteContent(base, names, _main_language(site, ordered), ordered, left_out, warnings)
 

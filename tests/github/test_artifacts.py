@@ -168,7 +168,7 @@ def test_without_the_api_the_run_says_why_and_goes_on(hub, outage, reason, monke
         (lambda index: pack("../index.jsonl", index), "holds no index.jsonl"),
         (lambda index: pack("index.jsonl", index[:-50]), "a line that is not a record"),
         (lambda index: pack("index.jsonl", index.replace(b'"parts":null', b'"parts":7')), "not a record"),
-        (lambda index: pack("index.jsonl", index.replace(b'"format":2', b'"format":3')), "this version knows"),
+        (lambda index: pack("index.jsonl", index.replace(b'"format":', b'"format":9')), "this version knows"),
         (lambda index: pack("index.jsonl", index.replace(b"\n", b"\n{}\n", 1)), "a line that is not a record"),
     ],
 )

@@ -1,8 +1,5 @@
 import asyncio
-import functools
 import random
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -12,13 +9,14 @@ import httpx2
 
 from mdkc_action import api
 from mdkc_action.errors import MdkcError
-from mdkc_action.mcp_server import download
+from mdkc_action.index import download
 from mdkc_action.mcp_server.access import choose_access
 from mdkc_action.mcp_server.rate import RateLimit
 from tests.fake_embedder import FakeEmbedder
 from tests.fake_model import error
 from tests.mcp_server.serving import HttpServer, call, wait_for
 from tests.repository import page
+from tests.static_host import StaticHost
 
 TOKEN = "a-token-for-the-tests"
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -31,12 +29,8 @@ def titles(found):
 @pytest.fixture
 def files(tmp_path):
     """A folder, and the address at which it is served."""
-    (tmp_path / "files").mkdir()
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path / "files")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield tmp_path / "files", f"127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with StaticHost(tmp_path / "files") as server:
+        yield server.folder, f"127.0.0.1:{server.server_port}"
 
 
 def test_each_refusal_says_what_to_do(garden):

@@ -75,4 +75,4 @@ def test_included_code_is_one_block_again(repo):
     ],
 )
 def test_only_the_title_is_taken_off_a_body(top, kept):
-    assert page_body(api.chunk(top + FILLER), "The Garden") == kept + FILLER
+    assert page_body(api.chunk(top + FILLER), "The Garden").text.decode() == kept + FILLER

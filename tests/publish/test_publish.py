@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 import re
@@ -8,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from mdkc_action import api
 from mdkc_action.errors import MdkcError
-from mdkc_action.publish.folder import LEDGER, Folder
+from mdkc_action.publish.folder import INDEX_FILE, LEDGER, Folder
 from mdkc_action.publish.listing import MAX_CHARS, Header, Link, Listings
 from tests.repository import FILLER, page
 
@@ -33,7 +34,8 @@ def site(tmp_path):
 
 
 def contents(folder):
-    return {file.relative_to(folder).as_posix(): file.read_text() for file in folder.rglob("*") if file.is_file()}
+    files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    return {name: (gzip.decompress(data) if name == INDEX_FILE else data).decode() for name, data in files.items()}
 
 
 def links(text):
@@ -44,9 +46,10 @@ def links(text):
 def test_a_site_gets_a_listing_a_full_text_and_copies(garden, site):
     assert "2 pages" in garden.run("publish", str(site)).stdout
     files = contents(site)
-    assert files.keys() == {LEDGER, "llms.txt", "llms-full.txt", "index.md", "roses/index.md"}
+    assert files.keys() == {LEDGER, INDEX_FILE, "llms.txt", "llms-full.txt", "index.md", "roses/index.md"}
     assert files["llms.txt"] == (
-        f"# Garden\n\n> How to grow things.\n\nThe whole text of these pages is at {HOST}llms-full.txt\n\n## Pages\n\n"
+        f"# Garden\n\n> How to grow things.\n\nThe whole text of these pages is at {HOST}llms-full.txt\n\n"
+        f"An index for searching them is at {HOST}mdkc-index.jsonl.gz\n\n## Pages\n\n"
         f"- [Welcome]({HOST}index.md): All about Start in Welcome.\n"
         f"- [Roses]({HOST}roses/index.md): Prune them in March.\n"
     )
@@ -137,21 +140,87 @@ def test_a_run_that_was_cut_short_still_knows_its_files(site, monkeypatch):
     assert Folder(site).replace_files({}) == (0, 2)
 
 
-def test_a_page_that_the_build_left_out_is_left_out(garden, site):
-    garden.write("docs/tulips.md", page("Tulips", "Soil"))
+def build(site, **pages):
+    """The home page, and each other page as given."""
+    for name, markup in {".": "<p>Built</p>", **pages}.items():
+        (site / name).mkdir(exist_ok=True)
+        (site / name / "index.html").write_text(markup)
+
+
+def left_out(repo, site):
+    return json.loads(repo.run("publish", str(site), "--json").stdout)["left_out"]
+
+
+def test_pages_that_the_build_lacks_are_left_out_however_many(garden, site):
+    for name in ("a", "b", "c"):
+        garden.write(f"docs/{name}.md", page("Tulips", "Soil"))
     garden.run()
-    (site / "roses").mkdir()
-    for name in ("index.html", "roses/index.html"):
-        (site / name).write_text("<p>Built</p>")
-    assert json.loads(garden.run("publish", str(site), "--json").stdout)["left_out"] == ["docs/tulips.md"]
-    assert "Tulips" not in json.dumps(contents(site))
+    build(site)
+    assert left_out(garden, site) == ["docs/a.md", "docs/b.md", "docs/c.md", "docs/roses.md"]
+    assert not re.search("Tulips|Roses", json.dumps(contents(site)))
 
 
-def test_a_hidden_page_that_is_forced_into_the_index_is_not_advertised(garden, site):
-    garden.write("docs/offer.md", "---\nunlisted: true\nmdkc: true\n---\n" + page("Offer", "Price"))
+def test_a_build_that_shows_no_page_gets_none_and_loses_the_earlier_copies(garden, site):
+    garden.run("publish", str(site))
+    (site / "other").mkdir()
+    (site / "other/PAGE.HTM").write_text("<p>Another site</p>")
+    assert "Left out 2 pages that the build in" in garden.run("publish", str(site), code=2).stderr
+    assert contents(site).keys() == {LEDGER, "other/PAGE.HTM"}
+
+
+def test_a_redirect_a_noindex_page_and_an_encrypted_one_are_lacking_too(garden, site):
+    text = MarkdownIt().render(page("Tulips", "Soil") + "\n## Price\n\n" + "Bulbs cost us nine cents each. " * 5)
+    menu = "".join(f"<li>{word}</li>" for word in sorted(set(re.findall(r"\w+", text))))
+    stubs = [
+        '<meta http-equiv="refresh" content="0; url=../">',
+        f"<META CONTENT=1;URL=/ HTTP-EQUIV=Refresh>{text}",
+        f'<meta name="robots" content="nofollow,noindex">{text}',
+        f"<meta content=none name=googlebot>{text}",
+        "<script>window.location.href = '../'</script>",
+        f"<script>location.replace('../')</script>{menu}",
+        f'<h1>Tulips</h1>{menu}<div id="encrypted-content">U2FsdGVk</div>',
+        "<form><input type=password></form>",
+        text.partition("<h2>Price")[0] + '<input type="password"><div>U2FsdGVk</div>',
+    ]
+    real = [
+        "<div id=app></div>",
+        f'<meta http-equiv="refresh" content="600"><meta name="robots" content="index">{text}',
+        f'<meta name="description" content="robots, noindex"><code>&lt;meta name=robots content=noindex></code>{text}',
+        f'<form><input type="password"></form>{text}',
+        f"<section id=encryption>{text}</section><script>if (old) location = '/new'</script>",
+    ]
+    pages = {f"stub{number}": one for number, one in enumerate(stubs)}
+    pages |= {f"real{number}": one for number, one in enumerate(real)}
+    for name in pages:
+        garden.write(
+            f"docs/{name}.md", page("Tulips", "Soil") + "\n## Price\n\n" + "Bulbs cost us nine cents each. " * 5
+        )
+    garden.run()
+    build(site, roses="<p>Built</p>", **pages)
+    assert left_out(garden, site) == [f"docs/stub{number}.md" for number in range(len(stubs))]
+
+
+def test_no_file_has_a_control_character(garden, site):
+    controls = "\x1b[2J \x07 \x7f \x9b \u202e"
+    escaped = json.dumps(f"a {controls} b")
+    garden.edit("mkdocs.yml", "Garden", f"{escaped}\nnav: [{{{escaped}: [roses.md]}}]")
+    body = page(f"T {controls}", f"S {controls}") + f"\n```\n\techo {controls}\n```\n"
+    garden.write("docs/tulips.md", f"---\ndescription: {escaped}\n---\n{body}")
+    garden.run()
+    garden.run("publish", str(site))
+    files = contents(site)
+    records = [json.loads(line) for line in files.pop(INDEX_FILE).split("\n")[:-1]]
+    assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", "".join(files.values()))
+    assert not re.search(r"(?<!\\)\\u(00[01789].|202e)", json.dumps(records))
+    assert "\techo \\x1b[2J" in files["tulips/index.md"]
+
+
+@pytest.mark.parametrize("mark", ["unlisted: true"])
+def test_a_hidden_page_that_is_forced_into_the_index_is_not_advertised(garden, site, mark):
+    garden.write("docs/offer.md", f"---\n{mark}\nmdkc: true\n---\n" + page("Offer", "Price"))
     garden.edit("docs/roses.md", "description", "mdkc: true\ndescription")
     garden.run()
-    assert any(record["url"] and record["path"] == "docs/offer.md" for record in garden.records())
+    assert any(record["path"] == "docs/offer.md" for record in garden.records())
     assert json.loads(garden.run("publish", str(site), "--json").stdout)["left_out"] == ["docs/offer.md"]
     assert "Offer" not in json.dumps(contents(site))
 
@@ -164,7 +233,7 @@ def test_only_the_chosen_site_is_published(garden, site):
     garden.run("publish", str(site))
     assert not re.search("Pay|Readme", json.dumps(contents(site)))
     garden.run("publish", str(site), "--site", "staff", "--title", "For staff")
-    assert contents(site).keys() == {LEDGER, "llms.txt", "llms-full.txt", "pay/index.md"}
+    assert contents(site).keys() == {LEDGER, INDEX_FILE, "llms.txt", "llms-full.txt", "pay/index.md"}
     assert contents(site)["llms.txt"].startswith("# For staff\n")
     assert "mkdocs, staff" in garden.run("publish", str(site), "--site", "shop", code=2).stderr
 

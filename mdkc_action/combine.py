@@ -10,7 +10,6 @@ from mdkc_action.cache.state import LocalState
 from mdkc_action.errors import DamagedIndexError, DocumentError, MdkcError, UnavailableError
 from mdkc_action.index.snapshot import Snapshot
 from mdkc_action.messages import count
-from mdkc_action.pipeline.document import parse_source
 from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.pipeline.report import Report
 from mdkc_action.repo.selection import Shard
@@ -50,7 +49,7 @@ def verify_parts(workspace: Workspace, parts: Sequence[Path], options: Options) 
 
     def has_chunks(document: str) -> bool:
         try:
-            return bool(parse_source(document, here.source, workspace.settings, here.sites).page.chunks)
+            return bool(here.origin.parse(document).page.chunks)
         except (DocumentError, UnavailableError):  # no shard could read it either
             return False
 

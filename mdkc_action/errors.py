@@ -28,6 +28,10 @@ class DamagedIndexError(MdkcError):
     exit_code = Exit.STALE
 
 
+class BuiltIndexError(MdkcError):
+    """The index comes from a built site, and this run has no build to compare it with."""
+
+
 class DocumentError(MdkcError):
     """A document's content cannot be read. The message is the cause and the fix; whoever reports it adds the path."""
 

@@ -21,12 +21,14 @@ def map_on_cores(
     items: Sequence[Item],
     allowed: bool,
     before_fork: Callable[[], None] = lambda: None,
+    weight: int = 1,
 ) -> Iterator[Result]:
     """Like `map`. Only a few results wait at a time, so memory does not grow with the number of items.
 
-    `before_fork` closes what must not be shared with a worker, such as a database's connection.
+    `before_fork` closes what must not be shared with a worker, such as a database's connection. Each item is as much
+    work as `weight` Markdown files.
     """
-    workers = min(count_cores(), len(items) * 2 // _LARGE, 16)
+    workers = min(count_cores(), len(items) * weight * 2 // _LARGE, 16)
     if not allowed or workers < 2 or threading.active_count() > 1:  # a fork can inherit another thread's lock
         yield from map(function, items)
         return
@@ -34,7 +36,7 @@ def map_on_cores(
     import multiprocessing
     from concurrent.futures import Future, ProcessPoolExecutor
 
-    batch = max(_SMALLEST_BATCH, min(len(items) // (50 * workers), _LARGEST_BATCH))
+    batch = max(_SMALLEST_BATCH // weight, min(len(items) // (50 * workers), _LARGEST_BATCH // weight), 1)
     before_fork()
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with ProcessPoolExecutor(workers, context, _start_worker, (function,)) as pool:

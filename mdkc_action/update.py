@@ -6,14 +6,14 @@ from dataclasses import replace
 from mdkc_action.cache.state import LocalState
 from mdkc_action.errors import MdkcError
 from mdkc_action.pipeline.build import build_documents
-from mdkc_action.pipeline.document import ParsedDocuments
 from mdkc_action.pipeline.enrich import enrich_documents
 from mdkc_action.pipeline.history import import_replies
+from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.pipeline.report import Enriched, Report
 from mdkc_action.pipeline.totals import list_stale, make_report
 from mdkc_action.pipeline.write import Written, write_documents
-from mdkc_action.repo.selection import refuse_unmatched, select_documents
+from mdkc_action.repo.selection import refuse_unmatched
 from mdkc_action.workspace import Workspace
 
 
@@ -71,4 +71,4 @@ def check_steps(workspace: Workspace, options: Options, require_enriched: bool =
 
 def _check_only(plan: Plan) -> None:
     if only := plan.options.only:
-        refuse_unmatched(only, [*select_documents(plan.source.paths(), plan.workspace.settings), *plan.indexed])
+        refuse_unmatched(only, [*plan.origin.documents, *plan.indexed])

@@ -10,8 +10,8 @@ from typing import Any
 
 from mdkc_action.config.loading import find_settings_file, load_settings, refuse_misnamed_settings
 from mdkc_action.config.settings import Settings
-from mdkc_action.errors import MdkcError
-from mdkc_action.index.layout import Store, Stored
+from mdkc_action.errors import MdkcError, SettingsError
+from mdkc_action.index.layout import Store, Stored, is_built_page
 from mdkc_action.index.reader import open_store
 from mdkc_action.repo.git import Repository, find_repository
 
@@ -30,6 +30,19 @@ class Workspace:
     """What that gave at first. A caller may have changed `settings` since."""
     open_index: Store | None = None
     """A store to use for `index`, where the caller has one that is more than the files at that path."""
+    built: Path | None = None
+    """The folder that the `built` setting names. Only `built_folder` checks it, so that reading needs none."""
+
+    def built_folder(self) -> Path | None:
+        if self.built and "built" in self.settings.from_file and not _is_in_tree(self.built, self.root):
+            raise SettingsError(
+                f"built: {self.settings.built} leads out of the working tree, to {self.built}. "
+                "Only --built or MDKC_BUILT may do that; a file or a symbolic link in the repository may not."
+            )
+        return self.built
+
+    def has_built_index(self) -> bool:
+        return any(map(is_built_page, self.store().versions()))
 
     def reopen(self) -> "Workspace":
         """The same workspace, with any edit that was made to the settings file meanwhile."""
@@ -78,7 +91,9 @@ def open_workspace(
     # A path typed on the command line is relative to where it was typed.
     base = directory if flags and flags.get("index") else root
     where = f"{find_settings_file(read)}: index" if "index" in settings.from_file else "index"
-    return Workspace(root, repository, settings, _locate_index(base, root, settings, where), state_dir, load, settings)
+    index = _locate_index(base, root, settings, where)
+    built = _locate(directory if flags and flags.get("built") else root, settings, "built") if settings.built else None
+    return Workspace(root, repository, settings, index, state_dir, load, settings, built=built)
 
 
 def _read_settings_file(root: Path, staged_in: Repository | None, name: str) -> bytes | None:
@@ -87,16 +102,24 @@ def _read_settings_file(root: Path, staged_in: Repository | None, name: str) -> 
     return (root / name).read_bytes() if (root / name).is_file() else None
 
 
+def _locate(base: Path, settings: Settings, name: str) -> Path:
+    """A settings file is shared between systems, so a backslash in it must mean the same on all of them."""
+    path: str = getattr(settings, name)
+    return (base / (path.replace("\\", "/") if name in settings.from_file else path)).resolve()
+
+
+def _is_in_tree(path: Path, root: Path) -> bool:
+    return path.is_relative_to(root) and ".git" not in (part.lower() for part in path.relative_to(root).parts)
+
+
 def _locate_index(base: Path, root: Path, settings: Settings, where: str) -> Path:
-    # A settings file is shared between systems, so a backslash must mean the same on all of them.
-    index = (base / (settings.index.replace("\\", "/") if "index" in settings.from_file else settings.index)).resolve()
+    index = _locate(base, settings, "index")
     chosen_by_user = "index" not in settings.from_file and settings.index != Settings.index
-    inside = index.is_relative_to(root) and ".git" not in (part.lower() for part in index.relative_to(root).parts)
     if root.is_relative_to(index):
         raise MdkcError(
             f"{where}: {settings.index} holds the documents themselves. Give the index a folder of its own."
         )
-    if not inside and not chosen_by_user:
+    if not _is_in_tree(index, root) and not chosen_by_user:
         raise MdkcError(
             f"{where}: {settings.index} leads out of the working tree, to {index}. "
             "Only --index or MDKC_INDEX may do that; a file or a symbolic link in the repository may not."

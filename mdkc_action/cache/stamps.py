@@ -29,7 +29,6 @@ class Stamp(NamedTuple):
     without_need: int = 0
     """Answers from before `need` and help requests were asked for."""
     site: str | None = None
-    is_built: bool = False
     withheld: int = 0
     sites: str = ""
     """What the page was last placed under, from `SiteMap.key`. Records do not tell this or the fields below."""
@@ -73,8 +72,8 @@ def stamp_records(records: list[Record], version: int) -> Stamp:
         len(chunks) - sum(chunk["merge_key"] is not None for chunk in paid),
         sum(chunk.get("need") is None and not chunk["enrichment_error"] for chunk in paid),
         first["site"],
-        first["built"],
         first["withheld"],
+        address=first["url"] and first["url"].partition("#")[0],
         uses=pack_uses(first["uses"]),
     )
 
@@ -86,15 +85,15 @@ class StampCache:
 
     def load(self, versions: Mapping[str, int]) -> dict[str, Stamp]:
         """The stamps that still describe the index."""
-        rows = self._database.select("SELECT document, stamp FROM stamps_3 WHERE store = ?", (self._store,))
+        rows = self._database.select("SELECT document, stamp FROM stamps WHERE store = ?", (self._store,))
         stamps = ((document, Stamp._make(orjson.loads(fields))) for document, fields in rows)
         return {document: stamp for document, stamp in stamps if stamp.version == versions.get(document, NO_RECORDS)}
 
     def save(self, stamps: Mapping[str, Stamp]) -> None:
         rows = ((self._store, document, orjson.dumps(tuple(stamp))) for document, stamp in stamps.items())
-        self._database.write("REPLACE INTO stamps_3 VALUES (?, ?, ?)", rows)
+        self._database.write("REPLACE INTO stamps VALUES (?, ?, ?)", rows)
 
     def forget(self, documents: Iterable[str]) -> None:
         self._database.write(
-            "DELETE FROM stamps_3 WHERE store = ? AND document = ?", ((self._store, d) for d in documents)
+            "DELETE FROM stamps WHERE store = ? AND document = ?", ((self._store, d) for d in documents)
         )

@@ -2,13 +2,21 @@
 
 from mdkc_action.cli.everyday import print_report
 from mdkc_action.cli.output import warn
-from mdkc_action.errors import Exit, MdkcError, SettingsError
+from mdkc_action.errors import BuiltIndexError, Exit, MdkcError, SettingsError
 from mdkc_action.hook.commit import check_commit, index_commit, is_behind, is_merging
 from mdkc_action.hook.staging import UnstagedError
 from mdkc_action.workspace import Workspace
 
 
 def run_hook(workspace: Workspace, check: bool = False, remind: bool = False) -> Exit:
+    try:
+        return _run_hook(workspace, check, remind)
+    except BuiltIndexError:
+        warn("The site's build decides the index, so the hook leaves it as it is.")
+        return Exit.DONE
+
+
+def _run_hook(workspace: Workspace, check: bool, remind: bool) -> Exit:
     if check:
         if (report := check_commit(workspace)).stale or report.problems:
             print_report(report)
@@ -19,7 +27,7 @@ def run_hook(workspace: Workspace, check: bool = False, remind: bool = False) ->
         warn("The index is not staged: staging it now could cost you unstaged edits. Run this, and commit again:")
         warn(f"    {remedy}")
         return Exit.STALE
-    except SettingsError:
+    except (SettingsError, BuiltIndexError):
         raise
     except (MdkcError, OSError) as error:
         warn(f"The index was not updated for this commit: {error}")

@@ -1,5 +1,6 @@
 """The commands that write the index: `mdkc-index` alone, and `combine`."""
 
+from dataclasses import replace
 from glob import glob
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +19,13 @@ def update_command(
     models: ModelOptions,
     changed: Annotated[bool, typer.Option("--changed", help="Update changed documents. The default.")] = False,
     staged: Annotated[bool, typer.Option("--staged", help="Read documents from git's staging area.")] = False,
+    built: Annotated[str | None, flag_for("built", "DIR")] = None,
+    from_source: Annotated[
+        bool, typer.Option("--from-source", help="Go back from a built site to its source.")
+    ] = False,
+    allow_mass_delete: Annotated[
+        bool, typer.Option("--allow-mass-delete", help="Accept a build that has lost over half of its pages.")
+    ] = False,
     rebuild: Annotated[bool, typer.Option("--all", help="Re-chunk every document; enrichment is reused.")] = False,
     re_enrich: Annotated[bool, typer.Option("--re-enrich", help="Pay for enrichment again.")] = False,
     only: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Touch only these documents.")] = None,
@@ -46,10 +54,10 @@ def update_command(
         say(f"mdkc-index {__version__}")
         raise typer.Exit
     context, limits = location.context, {"max_calls": max_calls, "max_seconds": max_seconds, "concurrency": concurrency}
-    context.obj = vars(models) | limits | {"merge_keys": merge_keys, "index": location.index}
+    context.obj = vars(models) | limits | {"merge_keys": merge_keys, "index": location.index, "built": built}
     if command := context.invoked_subcommand:
         own = (changed, staged, rebuild, re_enrich, only, shard, check, require_enriched, dry_run, as_json)
-        if any(own) or replies_from:
+        if any(own) or replies_from or from_source or allow_mass_delete:
             raise MdkcError(f"Only -C and settings may come before {command}. See mdkc-index {command} --help.")
         return
     if check and replies_from:
@@ -58,6 +66,8 @@ def update_command(
         raise MdkcError("--check calls and writes nothing, so it goes with neither --re-enrich nor --dry-run.")
     if require_enriched and not check:
         raise MdkcError("--require-enriched goes with --check.")
+    if built and from_source:
+        raise MdkcError("Choose one of --built and --from-source.")
     if changed and rebuild:
         raise MdkcError("Choose one of --changed and --all.")
 
@@ -68,6 +78,7 @@ def update_command(
     workspace = location.open(staged, read_only=check)
     share = Shard.parse(shard) if shard else None
     options = Options(staged, rebuild, re_enrich=re_enrich, only=tuple(only or ()), shard=share, dry_run=dry_run)
+    options = replace(options, from_source=from_source, allow_mass_delete=allow_mass_delete)
     if check:
         raise typer.Exit(run_check(workspace, options, require_enriched, as_json))
     for source in filter(None, replies_from or ()):

@@ -59,7 +59,7 @@ def _table_fault(place: tuple[int | str, ...], kind: str, cause: str) -> str:
 
 def _first_fault(settings: Settings) -> tuple[list[str], str] | None:
     """Find what types and bounds cannot see. Returns the settings to blame, and why."""
-    for name in ("include", "exclude", "index", "docs_dir"):
+    for name in ("include", "exclude", "index", "built", "docs_dir"):
         if re.search(r"[\0-\x1f]", "".join(getattr(settings, name) or "")):
             return [name], "holds a control character, as a backslash makes in double quotes. Use forward slashes"
     for low, high in (("min_chars", "max_chars"), ("max_chars", "max_block_chars")):

@@ -29,6 +29,9 @@ class Settings:
     include: tuple[str, ...] = _setting((), "Gitignore patterns that a document must match")
     exclude: tuple[str, ...] = _setting((), "Gitignore patterns that it must not match")
     index: str = _setting(".mdkc/chunks", "A folder with one file for each document, or one `.jsonl` file")
+    built: str | None = _setting(None, "The folder that the site's build wrote, to index in place of the source")
+    keep_selector: str | None = _setting(None, "A CSS selector for a built page's content")
+    drop_selectors: tuple[str, ...] = _setting((), "CSS selectors for what to leave out of a built page")
 
     min_chars: int = _setting(100, "A shorter chunk gets no call", 0, shapes=True)
     max_chars: int = _setting(1500, "Blocks are packed up to this", 50, shapes=True)

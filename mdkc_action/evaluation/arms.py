@@ -13,10 +13,9 @@ from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.evaluation import controls
 from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record, enrichments, is_paid, wants_calls
-from mdkc_action.pipeline.document import ParsedDocument, build_document, parse_source
+from mdkc_action.pipeline.document import ParsedDocument, build_document
 from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.pipeline.report import Spend
-from mdkc_action.repo.source import read_text
 from mdkc_action.update import update
 from mdkc_action.workspace import Workspace
 
@@ -76,7 +75,7 @@ def _cut_documents(workspace: Workspace, cutter: _Cutter) -> Documents:
 
 
 def _parse(plan: Plan, path: str) -> ParsedDocument:
-    return parse_source(path, plan.source, plan.workspace.settings, plan.sites)
+    return plan.origin.parse(path)
 
 
 def _header_led(plan: Plan, path: str) -> list[Record]:
@@ -90,7 +89,7 @@ def _without_prefix(plan: Plan, path: str) -> list[Record]:
 def _control(split: Callable[[str], Iterator[str]], plan: Plan, path: str) -> list[Record]:
     if not _parse(plan, path).page.chunks:  # a draft is in no arm
         return []
-    text = re.sub(r"\r\n?", "\n", (read_text(plan.source, path) or "").removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", plan.origin.text(path).removeprefix("\ufeff"))
     return controls.bare_records(path, ((piece, ()) for piece in split(text)))
 
 

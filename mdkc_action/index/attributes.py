@@ -9,6 +9,7 @@ from mdkc_action.repo.git import Repository
 
 # LF line ends, left out of diffs and greps, folded in pull requests, and merged by our driver.
 ATTRIBUTES = "text eol=lf -diff linguist-generated=true merge=mdkc"
+_VERSION_2_FILES = f"*.[mM][dDaA]*{SUFFIX}"
 VERSION_1_ATTRIBUTES = "text eol=lf linguist-generated=true merge=mdkc"
 
 
@@ -25,8 +26,12 @@ class AttributesFile(NamedTuple):
         return self._holds(self.content())
 
     def is_outdated(self) -> bool:
-        """Whether it is exactly as version 1 wrote it. Any other content is the user's."""
-        return self._holds(self.content(VERSION_1_ATTRIBUTES))
+        """Whether it is exactly as an earlier version wrote it. Any other content is the user's."""
+        return any(map(self._holds, self.earlier_contents()))
+
+    def earlier_contents(self) -> set[bytes]:
+        earlier = self._replace(pattern=_VERSION_2_FILES) if self.pattern == OWN_FILES else self
+        return {earlier.content(), earlier.content(VERSION_1_ATTRIBUTES)} - {self.content()}
 
     def _holds(self, content: bytes) -> bool:
         return self.path.is_file() and not self.path.is_symlink() and self.path.read_bytes() == content

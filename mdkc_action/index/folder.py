@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from mdkc_action.errors import MdkcError
-from mdkc_action.index.layout import SUFFIX, TEMPORARY, Elsewhere
+from mdkc_action.index.layout import SUFFIX, TEMPORARY, Elsewhere, is_document
 from mdkc_action.index.replacing import delete, replacing
-from mdkc_action.markdown.source import is_markdown
 
 _LONGEST_NAME = 255  # bytes, on Linux; the index must check out everywhere
 
@@ -33,7 +32,7 @@ class FolderStore:
                     elif entry.is_dir(follow_symlinks=False):
                         folders.append(f"{folder}{entry.name}/")
         # Anything else is somebody's own file.
-        return {path: version for path, version in found.items() if is_markdown(path)}
+        return {path: version for path, version in found.items() if is_document(path)}
 
     def file(self, document: str) -> str:
         return self._prefix + document + SUFFIX

@@ -7,14 +7,22 @@ from typing import NamedTuple, Protocol
 from mdkc_action.markdown.source import is_markdown
 
 SUFFIX = ".jsonl"
-OWN_FILES = f"*.[mM][dDaA]*{SUFFIX}"  # for a folder that can hold other JSONL too
+OWN_FILES = f"*.[mMhH][dDaAtT]*{SUFFIX}"  # for a folder that can hold other JSONL too
 TEMPORARY = ".mdkc-tmp"  # one name, used under the lock: what a killed run leaves, the next one takes away
+
+
+def is_built_page(path: str) -> bool:
+    return path[-5:].lower().endswith((".html", ".htm"))
+
+
+def is_document(path: str) -> bool:
+    return is_markdown(path) or is_built_page(path)
 
 
 def is_index_file(path: str, index: str) -> bool:
     """Whether a repository path names records of the index at `index`. Its folder may hold the user's files too."""
     return path == index or (
-        path.startswith(f"{index}/") and path.endswith(SUFFIX) and is_markdown(path[: -len(SUFFIX)])
+        path.startswith(f"{index}/") and path.endswith(SUFFIX) and is_document(path[: -len(SUFFIX)])
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from mdkc_action.cache.state import LocalState
 from mdkc_action.errors import DocumentError, UnavailableError
-from mdkc_action.pipeline.document import parse_source
 from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.workspace import Workspace
 
@@ -25,6 +24,6 @@ def _would_be_indexed(path: str, plan: Plan) -> bool:
     if path in plan.foreign or plan.store.refusal(path):
         return False
     try:
-        return bool(parse_source(path, plan.source, plan.workspace.settings, plan.sites).page.chunks)
+        return bool(plan.origin.parse(path).page.chunks)
     except (DocumentError, UnavailableError):
         return False

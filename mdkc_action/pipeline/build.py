@@ -10,10 +10,10 @@ from mdkc_action.enrich.reuse import KnownReplies, newest_first, replies_in
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.index.jsonl import encode, parse_lines
 from mdkc_action.index.record import CHUNKER, Record
-from mdkc_action.parallel import map_on_cores
-from mdkc_action.pipeline.document import ParsedDocument, ParsedDocuments, build_document, placed_stamp
+from mdkc_action.pipeline.document import ParsedDocument, build_document
 from mdkc_action.pipeline.history import carried_replies, merge_base_replies
-from mdkc_action.pipeline.plan import Options, Plan
+from mdkc_action.pipeline.origin import ParsedDocuments
+from mdkc_action.pipeline.plan import Options, Plan, spread_for
 from mdkc_action.pipeline.records import agreed_records
 from mdkc_action.repo.process import GitError
 
@@ -42,7 +42,7 @@ def build_documents(
     # A worker that is spawned gets a copy of the plan, and the caller's functions cannot be copied.
     plain = plan._replace(options=Options(enrich=options.enrich, re_enrich=options.re_enrich))
     builder = _Builder(plain, state.journal if state.journal.size() else None, merge_base_replies(plan), parsed)
-    for done, built in enumerate(map_on_cores(builder.build, paths, options.all_cores, state.database.close), 1):
+    for done, built in enumerate(spread_for(options, state, plan.origin.weight)(builder.build, paths), 1):
         if built.parsed:
             parsed.hold(built.parsed)
         options.progress("Indexing", done, len(paths))
@@ -74,7 +74,7 @@ class _Builder(NamedTuple):
 
     def _build(self, path: str) -> Built:
         plan, options, settings = self.plan, self.plan.options, self.plan.workspace.settings
-        parsed = self.parsed.get(path, plan.source, settings, plan.sites)
+        parsed = self.parsed.get(path, plan.origin)
         if parsed.page.chunks and (refusal := plan.store.refusal(path)):
             raise DocumentError(refusal)
 
@@ -90,7 +90,7 @@ class _Builder(NamedTuple):
         empty = Stamp(NO_RECORDS, source_blob, includes, CHUNKER, fingerprint)
         empty = empty._replace(uses=pack_uses(parsed.page.uses), withheld=len(parsed.page.withheld))
         stamp = stamp_records(records, NO_RECORDS) if records else empty
-        stamp = placed_stamp(stamp, path, parsed.page.placement, settings, plan.sites)
+        stamp = plan.origin.stamp(stamp, parsed)
         data = encode(records)
         is_same = bool(data) and data == old
         will_enrich = settings.model and options.enrich and (options.re_enrich or stamp.pending(settings))

@@ -19,12 +19,10 @@ from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.records import Provenance, assemble
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.placement import Placement
-from mdkc_action.sites.questions import changed_answer
 from mdkc_action.sites.site_map import SiteMap
 
 _NOTHING_KNOWN = KnownReplies()
 _INCLUDED = "another page includes it"
-_HELD_CHARS = 10_000_000
 
 
 class ParsedDocument(NamedTuple):
@@ -32,29 +30,8 @@ class ParsedDocument(NamedTuple):
 
     page: Page
     provenance: Provenance
-    sites: tuple[str, bool]
-    """The `SiteMap.key` that it was placed under, and whether another page included it."""
-
-
-class ParsedDocuments:
-    """What one run has parsed and will need again. Past a limit on its size, a document is parsed again instead."""
-
-    def __init__(self) -> None:
-        self._held: dict[str, ParsedDocument] = {}
-        self._room = _HELD_CHARS
-
-    def hold(self, parsed: ParsedDocument) -> None:
-        if self._held.get(parsed.provenance.path) is not parsed:
-            self._room -= sum(len(chunk.text) for chunk in parsed.page.chunks)
-            if self._room > 0:
-                self._held[parsed.provenance.path] = parsed
-
-    def get(self, path: str, source: Source, settings: Settings, sites: SiteMap) -> ParsedDocument:
-        held = self._held.get(path)
-        is_placed_alike = held and held.sites == (sites.key(settings.fingerprint()), path in sites.included)
-        if held and is_placed_alike and held.provenance == _provenance(path, held.page, source, settings):
-            return parse_source(path, source, settings, sites) if changed_answer(sites, path, held.page.uses) else held
-        return parse_source(path, source, settings, sites)
+    placed_under: tuple[str, bool]
+    """A key for all else that decided its records, and whether another page included it."""
 
 
 @page_errors()
@@ -66,7 +43,7 @@ def parse_source(path: str, source: Source, settings: Settings, sites: SiteMap) 
     if page.chunks and path in sites.included and not page.placement.stands_alone:
         page = page._replace(chunks=[], warnings=[], placement=page.placement._replace(hidden=_INCLUDED))
     placed = sites.key(settings.fingerprint()), path in sites.included
-    return ParsedDocument(page, _provenance(path, page, source, settings), placed)
+    return ParsedDocument(page, provenance_of(path, page, source, settings), placed)
 
 
 def _split(path: str, source: Source, settings: Settings, sites: SiteMap) -> Page:
@@ -75,13 +52,17 @@ def _split(path: str, source: Source, settings: Settings, sites: SiteMap) -> Pag
     # Whatever is wrong with a file that is no page is no concern of ours.
     if (reason := sites.hidden_by_path(path)) and not _may_ask_to_be_indexed(path, source):
         return Page([], {}, [], [], Placement(reason))
-    if not path.isascii() and any("\udc80" <= character <= "\udcff" for character in path):
-        raise DocumentError("its name is not UTF-8. Rename it")
+    check_name(path)
     sizes, read = Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars), partial(read_text, source)
     try:
         return split_document(path, read(path) or "", sites, sizes, settings.metadata_keys, read)
     except NotTextError as error:
         return Page([], {}, [], [f"skipped, because {error}"], Placement(str(error)))
+
+
+def check_name(path: str) -> None:
+    if not path.isascii() and any("\udc80" <= character <= "\udcff" for character in path):
+        raise DocumentError("its name is not UTF-8. Rename it")
 
 
 def _may_ask_to_be_indexed(path: str, source: Source) -> bool:
@@ -110,12 +91,12 @@ def place_again(
     return place if fingerprint in fitting else None
 
 
-def placed_stamp(stamp: Stamp, path: str, place: Placement, settings: Settings, sites: SiteMap) -> Stamp:
+def placed_stamp(stamp: Stamp, place: Placement, placed_under: tuple[str, bool]) -> Stamp:
     """Note on a stamp what its page was placed under, and what came of that."""
     return stamp._replace(
-        sites=sites.key(settings.fingerprint()),
+        sites=placed_under[0],
         changes_at=place.changes_at.timestamp() if place.changes_at else None,
-        is_included=path in sites.included,
+        is_included=placed_under[1],
         is_left_out=place.hidden is not None,
         is_in_doubt=place.is_in_doubt,
         address=place.url,
@@ -137,7 +118,7 @@ def build_document(parsed: ParsedDocument, settings: Settings, known: KnownRepli
     return assemble(chunks, parsed.provenance, page)
 
 
-def _provenance(path: str, page: Page, source: Source, settings: Settings) -> Provenance:
+def provenance_of(path: str, page: Page, source: Source, settings: Settings) -> Provenance:
     includes: list[Include] = [{"path": included, "blob": source.blob(included)} for included in page.includes]
     for include in includes:
         if include["path"] in page.included_whole:

@@ -12,17 +12,16 @@ from typing import TYPE_CHECKING, Any
 
 from mdkc_action.cache.database import LockedError
 from mdkc_action.cache.state import LocalState
-from mdkc_action.chunking.chunk import Page
 from mdkc_action.config.endpoint import find_endpoint
 from mdkc_action.enrich.budget import Budget, Stop
 from mdkc_action.enrich.fields import page_words
 from mdkc_action.enrich.reuse import KnownReplies
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.messages import count
-from mdkc_action.pipeline.document import ParsedDocuments
+from mdkc_action.pipeline.document import ParsedDocument
+from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.report import Enriched, Note, Spend
-from mdkc_action.repo.selection import select_documents
 
 if TYPE_CHECKING:
     from mdkc_action.enrich.chain import Call
@@ -86,7 +85,8 @@ class _Session:
         lengths = {}
         for path in documents:
             before = len(costs)
-            enrich_chunks(self._page(path).chunks, self._known, pretend, self._settings)
+            if parsed := self._parse(path):
+                enrich_chunks(parsed.page.chunks, self._known, pretend, self._settings)
             lengths[path] = len(costs) - before
             if time.monotonic() > self.budget.deadline and not self._options.dry_run:
                 self.budget.halt(limit="max_seconds")
@@ -138,27 +138,24 @@ class _Session:
     def _enrich(self, ask: Callable[["Call", str, set[str]], Any], path: str) -> None:
         from mdkc_action.enrich.chain import enrich_chunks
 
-        page = self._page(path)
-        words = page_words(page.chunks)
-        configurations = [site.configuration for site in self._plan.sites.sites if site.configuration]
+        if not (parsed := self._parse(path)):
+            return
+        words = page_words(parsed.page.chunks)
 
         def ask_unless_withdrawn(call: "Call") -> Any:
             settings = self._plan.workspace.reopen().settings
-            is_wanted = (
-                settings.model and settings.skip_when == self._settings.skip_when and select_documents([path], settings)
-            )
-            if not is_wanted or any(map(self._plan.source.has_changed, [path, *page.includes, *configurations])):
+            if not settings.model or self._plan.origin.is_withdrawn(parsed, settings):
                 raise Stop
             return ask(call, path, words)
 
-        enrich_chunks(page.chunks, self._known, ask_unless_withdrawn, self._settings)
+        enrich_chunks(parsed.page.chunks, self._known, ask_unless_withdrawn, self._settings)
 
-    def _page(self, path: str) -> Page:
+    def _parse(self, path: str) -> ParsedDocument | None:
         with self._reading, suppress(DocumentError, UnavailableError):
-            parsed = self._parsed.get(path, self._plan.source, self._settings, self._plan.sites)
+            parsed = self._parsed.get(path, self._plan.origin)
             self._parsed.hold(parsed)
-            return parsed.page
-        return Page([], {}, [], [])
+            return parsed
+        return None
 
     def _with_reason_for_stopping(self, enriched: Enriched) -> Enriched:
         if self.budget.fault:

@@ -9,10 +9,10 @@ from mdkc_action.cache.journal import Journal, Reply
 from mdkc_action.enrich.reuse import replies_in
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.index.jsonl import is_ours, parse_line
-from mdkc_action.index.layout import SUFFIX, is_index_file
+from mdkc_action.index.layout import SUFFIX, is_document, is_index_file
 from mdkc_action.index.record import CHUNKER, Record
-from mdkc_action.markdown.source import is_markdown
-from mdkc_action.pipeline.document import ParsedDocument, ParsedDocuments
+from mdkc_action.pipeline.document import ParsedDocument
+from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.repo.git import Repository, Version
 from mdkc_action.repo.process import Blob, GitError
@@ -57,7 +57,7 @@ def _replies_for_today(plan: Plan, parsed: ParsedDocuments, records: list[Record
         and path not in plan.orphans
     ):
         with suppress(DocumentError, UnavailableError):
-            document = parsed.get(path, plan.source, plan.workspace.settings, plan.sites)
+            document = parsed.get(path, plan.origin)
             parsed.hold(document)
             replies += carried_replies(records, document)
     return replies
@@ -127,7 +127,7 @@ def _may_help(version: Version, documents: Collection[str]) -> bool:
 def _holds_any(file: str, documents: Collection[str]) -> bool:
     """Whether a file's name allows it to hold one of these documents, in either layout and in any folder."""
     stem = file.removesuffix(SUFFIX)
-    if not is_markdown(stem):
+    if not is_document(stem):
         return bool(documents)
     folders = stem.split("/")
     return any("/".join(folders[depth:]) in documents for depth in range(len(folders)))

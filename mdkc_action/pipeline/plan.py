@@ -1,7 +1,7 @@
 """Compare the documents with the index. Content decides what is stale, never a commit range."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -10,20 +10,21 @@ from mdkc_action.cache.journal import Reply
 from mdkc_action.cache.stamps import Stamp, StampCache, stamp_records
 from mdkc_action.cache.state import LocalState
 from mdkc_action.enrich.reuse import replies_in
-from mdkc_action.errors import MdkcError
+from mdkc_action.errors import BuiltIndexError, MdkcError
+from mdkc_action.extras import require
 from mdkc_action.index.jsonl import is_ours, parse_document
-from mdkc_action.index.layout import Store, is_index_file
+from mdkc_action.index.layout import Store, is_built_page, is_index_file
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.index.single import STRAY
-from mdkc_action.messages import Progress, no_progress
+from mdkc_action.messages import Progress, count, no_progress
 from mdkc_action.parallel import map_on_cores
-from mdkc_action.pipeline.document import ParsedDocuments
+from mdkc_action.pipeline.origin import Origin, ParsedDocuments, Spread
 from mdkc_action.pipeline.report import Spend
 from mdkc_action.pipeline.sites import find_sites
-from mdkc_action.pipeline.staleness import find_stale
+from mdkc_action.pipeline.source_files import SourceFiles, open_source_files
 from mdkc_action.repo.git import Status
 from mdkc_action.repo.process import GitError
-from mdkc_action.repo.selection import Shard, matcher, refuse_missed_exclusions, select_documents
+from mdkc_action.repo.selection import Shard, matcher
 from mdkc_action.repo.source import FolderSource, GitSource, Source, working_tree
 from mdkc_action.sites.site_map import SiteMap
 from mdkc_action.workspace import Workspace
@@ -45,6 +46,9 @@ class Options:
     """Gitignore patterns. Every other document is left alone."""
     shard: Shard | None = None
     dry_run: bool = False
+    from_source: bool = False
+    """Index the source files, although the index or the `built` setting is of a built site."""
+    allow_mass_delete: bool = False
     in_hook: bool = False
     """A commit is waiting. Only changed documents are enriched, and neither another run nor a slow model is awaited."""
     all_cores: bool = False
@@ -60,11 +64,12 @@ class Plan(NamedTuple):
     workspace: Workspace
     options: Options
     source: Source
-    sites: SiteMap
+    """The repository's files."""
+    origin: Origin
     status: Status
     store: Store
     documents: list[str]
-    """The Markdown files that this run is about, with those that turn out to be no pages."""
+    """The files that this run is about, with those that turn out to be no pages."""
     indexed: dict[str, int]
     """Each document that has records, and their version."""
     stamps: dict[str, Stamp]
@@ -76,6 +81,14 @@ class Plan(NamedTuple):
     orphans: list[str]
     """Indexed, and no longer documents."""
     started: float
+
+    @property
+    def sites(self) -> SiteMap:
+        return self.origin.sites
+
+    @property
+    def is_built(self) -> bool:
+        return not isinstance(self.origin, SourceFiles)
 
 
 def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed: ParsedDocuments | None = None) -> Plan:
@@ -90,39 +103,36 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
     indexed = {path: version for path, version in versions.items() if path not in read.foreign}
 
     source, status = _open_source(workspace, finish_status, options.staged)
-    selected = select_documents(source.paths(), workspace.settings)
-    refuse_missed_exclusions(source, selected, workspace.settings)
     in_scope = _scope(options)
-    documents = sorted(filter(in_scope, selected) if options.only or options.shard else selected)
-    sites = find_sites(source, workspace.settings, state.database, stamps)
-    if sites.faults:
-        from mdkc_action.pipeline.frozen import outdated_pages
-
-        outdated = outdated_pages(documents, stamps, source, sites) | set(filter(sites.is_held, read.damaged))
-        documents = [path for path in documents if path not in outdated]
-
-    spread = partial(map_on_cores, allowed=options.all_cores, before_fork=state.database.close)
-    reasons, confirmed, sites = find_stale(
-        selected, stamps, source, workspace.settings, sites, parsed or ParsedDocuments(), spread
-    )
-    StampCache(state.database, store).save(confirmed)
-    stamps |= confirmed
+    origin = _open_origin(workspace, state, options, source, status, indexed, stamps)
+    documents = sorted(filter(in_scope, origin.documents) if options.only or options.shard else origin.documents)
+    found = origin.compare(documents, stamps, parsed or ParsedDocuments(), spread_for(options, state, origin.weight))
+    origin, reasons = found.origin, found.stale
+    if dropped := {*found.dropped, *filter(origin.is_frozen, read.damaged)}:
+        documents = [path for path in documents if path not in dropped]
+    StampCache(state.database, store).save(found.confirmed)
+    stamps |= found.confirmed
     if options.rebuild:
         asked = [path for path in documents if path in stamps and stamps[path].chunker <= CHUNKER]
-        reasons = {path: "asked for" for path in asked if not sites.is_held(path)} | reasons
+        reasons = {path: "asked for" for path in asked if not origin.is_frozen(path)} | reasons
     wanted = set(documents)
     stale = {
         path: reason
         for path, reason in sorted((reasons | read.damaged).items())
         if path in wanted and (path not in read.unavailable or path in status.versions)
     }
-    orphans = sorted(path for path in indexed.keys() - wanted - read.unavailable if path == STRAY or in_scope(path))
+    # An index comes wholly from one origin, so what the other has left goes whatever this run is about.
+    is_built = not isinstance(origin, SourceFiles)
+    unwanted = indexed.keys() - wanted - read.unavailable
+    orphans = sorted(path for path in unwanted if path == STRAY or in_scope(path) or is_built_page(path) != is_built)
     _refuse_unlisted(orphans, workspace, source)
+    if is_built and not options.allow_mass_delete:
+        _refuse_mass_delete(workspace, indexed, {*indexed.keys() - set(origin.documents), *found.emptied})
     return Plan(
         workspace,
         options,
         source,
-        sites,
+        origin,
         status,
         store,
         documents,
@@ -134,6 +144,36 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
         orphans,
         started,
     )
+
+
+def spread_for(options: Options, state: LocalState, weight: int = 1) -> Spread:
+    return partial(map_on_cores, allowed=options.all_cores, before_fork=state.database.close, weight=weight)
+
+
+def _open_origin(
+    workspace: Workspace,
+    state: LocalState,
+    options: Options,
+    source: Source,
+    status: Status,
+    indexed: Collection[str],
+    stamps: dict[str, Stamp],
+) -> Origin:
+    is_built = not options.from_source and (workspace.built or any(map(is_built_page, indexed)))
+    folder = workspace.built_folder() if is_built and not options.in_hook else None
+    if is_built and not folder:
+        raise BuiltIndexError(
+            f"{workspace.index}: this index comes from a built site, so it was left as it is. Name the build's folder "
+            "with --built, or go back to the source files with --from-source."
+        )
+    sites = find_sites(source, workspace.settings, state.database, None if folder else stamps)
+    if not folder:
+        return open_source_files(source, workspace.settings, sites)
+    require("built", "Reading a built site", "selectolax", "html_to_markdown")
+    from mdkc_action.pipeline.built_site.opening import open_built_pages
+
+    spread, may_be_empty = spread_for(options, state), options.allow_mass_delete
+    return open_built_pages(workspace, folder, source, status.untracked, sites, state.database, spread, may_be_empty)
 
 
 def open_source(workspace: Workspace) -> Source:
@@ -158,6 +198,17 @@ def _open_source(
 def _scope(options: Options) -> Callable[[str], bool]:
     chosen, shard = matcher(options.only, "--only"), options.shard
     return lambda path: (not options.only or chosen(path)) and (not shard or shard.owns(path))
+
+
+def _refuse_mass_delete(workspace: Workspace, indexed: Collection[str], lost: set[str]) -> None:
+    """A build that failed half-way must not pass for a site that has shrunk."""
+    pages = set(filter(is_built_page, indexed))
+    if 2 * len(pages & lost) > len(pages):
+        raise MdkcError(
+            f"{workspace.built}: {len(pages & lost):,} of the index's {count(len(pages), 'page')} are gone or have "
+            f"nothing to index, such as {min(pages & lost)}. Build the whole site, or if that is right, give "
+            "--allow-mass-delete. Nothing was changed."
+        )
 
 
 def _refuse_unlisted(orphans: list[str], workspace: Workspace, source: Source) -> None:

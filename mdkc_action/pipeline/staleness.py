@@ -1,24 +1,22 @@
 """Which documents have records that a build would now make differently, and why."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.index.record import CHUNKER, Include
 from mdkc_action.pipeline.answers import check_answers
-from mdkc_action.pipeline.document import ParsedDocument, ParsedDocuments, parse_source, place_again, placed_stamp
+from mdkc_action.pipeline.document import ParsedDocument, parse_source, place_again, placed_stamp
+from mdkc_action.pipeline.origin import ParsedDocuments, Spread
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.site_map import SiteMap
 
 _OTHER_PLACE = "indexed with other settings, or its site has changed"
-
-Spread = Callable[[Callable[[Any], Any], list[Any]], Iterator[Any]]
-"""Works like `map`, perhaps on several cores."""
 
 
 class Staleness(NamedTuple):
@@ -102,7 +100,7 @@ def _confirm_one(sites: SiteMap, inputs: _Inputs, item: tuple[str, Stamp]) -> St
     path, stamp = item
     with suppress(DocumentError, UnavailableError):
         if place := place_again(path, stamp.fingerprint, bool(stamp.includes), inputs.source, inputs.settings, sites):
-            return placed_stamp(stamp, path, place, inputs.settings, sites)
+            return placed_stamp(stamp, place, (sites.key(inputs.settings.fingerprint()), path in sites.included))
     return None
 
 

@@ -20,6 +20,7 @@ def make_report(written: Written, enriched: Enriched) -> Report:
     problems += [Note(path, text) for path, text in sorted(written.problems.items())]
     changed = [written.stamps[path] for path in written.changed if path in written.stamps]
     warnings = [Note(path, text) for path, texts in sorted(written.warnings.items()) for text in texts]
+    untracked = [] if plan.is_built else select_documents(plan.status.untracked, settings)
     return Report(
         changed=sorted(written.changed),
         removed=sorted(written.removed),
@@ -31,9 +32,7 @@ def make_report(written: Written, enriched: Enriched) -> Report:
         reused=max(sum(stamp.paid for stamp in changed) - enriched.chunks - enriched.refused, 0),
         enriched=enriched.chunks,
         refused=enriched.refused,
-        untracked=sum(
-            not plan.sites.hidden_by_path(path) for path in select_documents(plan.status.untracked, settings)
-        ),
+        untracked=sum(not plan.sites.hidden_by_path(path) for path in untracked),
         left_out=sum(stamp.is_left_out for stamp in every_stamp),
         without_address=sum(stamp.lacks_address for stamp in stamps),
         spend=enriched.spend.priced(settings),

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from mdkc_action.errors import DocumentError, NotTextError, UnavailableError
+from mdkc_action.parallel import count_cores
 from mdkc_action.repo.git import Repository, Status
 from mdkc_action.repo.process import GitError
 
@@ -70,7 +71,9 @@ def _decode(data: bytes) -> str:
 
 
 def blob_id(data: bytes, algorithm: str = "sha1") -> str:
-    return hashlib.new(algorithm, b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+    digest = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()
 
 
 def is_blob(data: bytes, blob: str) -> bool:
@@ -180,6 +183,8 @@ class FolderSource:
         self._blobs: dict[str, str | None] = {}
         self.unlisted: dict[str, OSError] = {}
         """The folders that could not be listed, each with a closing slash."""
+        self.links: list[str] = []
+        """The symbolic links, none of which is followed."""
         folders = [""]
         for folder in folders:
             try:
@@ -189,6 +194,7 @@ class FolderSource:
                 self.unlisted[folder] = error
                 continue
             folders += [f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False)]
+            self.links += [folder + entry.name for entry in entries if entry.is_symlink()]
             self._blobs |= {folder + entry.name: None for entry in entries if entry.is_file(follow_symlinks=False)}
 
     def paths(self) -> Collection[str]:
@@ -205,11 +211,45 @@ class FolderSource:
     def has_changed(self, path: str) -> bool:
         return self._hash(path) != self.blob(path)
 
+    def hash_at_once(self, paths: list[str]) -> None:
+        """Work out many blobs on all cores, so that asking for them takes no time."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        threads = min(count_cores(), 8)
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(lambda start: list(map(self.blob, paths[start::threads])), range(threads)))
+
     def _hash(self, path: str) -> str:
-        try:
-            return blob_id(self.read(path))
-        except (DocumentError, UnavailableError):
-            return _NO_BLOB
+        return _hash_file(f"{self._root}/{path}")
+
+
+class WithUntracked:
+    """A repository's files, and some that git does not track. Those are never indexed, and can only hide a page."""
+
+    def __init__(self, tracked: Source, root: Path, untracked: list[str]) -> None:
+        self._tracked, self._root = tracked, root
+        self._blobs = {path: _hash_file(f"{root}/{path}") for path in untracked if not (root / path).is_symlink()}
+
+    def paths(self) -> Collection[str]:
+        return {*self._tracked.paths(), *self._blobs}
+
+    def blob(self, path: str) -> str | None:
+        return self._blobs.get(path) or self._tracked.blob(path)
+
+    def read(self, path: str) -> bytes:
+        return _read_file(f"{self._root}/{path}") if path in self._blobs else self._tracked.read(path)
+
+    def has_changed(self, path: str) -> bool:
+        if path in self._blobs:
+            return _hash_file(f"{self._root}/{path}") != self._blobs[path]
+        return self._tracked.has_changed(path)
+
+
+def _hash_file(file: str) -> str:
+    try:
+        return blob_id(_read_file(file))
+    except (DocumentError, UnavailableError):
+        return _NO_BLOB
 
 
 def _is_worth_hashing(file: str) -> bool:

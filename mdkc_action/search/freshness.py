@@ -13,8 +13,11 @@ _NOTE = "behind"
 
 
 def documents_behind(workspace: Workspace, catalog: Catalog) -> int:
-    """How many documents an update would change. An index that a flag names may be anyone's, and is never behind."""
-    if not workspace.has_own_index:
+    """How many documents an update would change. An index that a flag names may be anyone's, and is never behind.
+
+    Nor is that of a built site, since the build that is here may well be the older of the two.
+    """
+    if not workspace.has_own_index or workspace.built:
         return 0
     workspace = workspace.reopen()  # a server outlasts edits to the settings
     if note := catalog.note(_NOTE):
@@ -24,6 +27,9 @@ def documents_behind(workspace: Workspace, catalog: Catalog) -> int:
     from mdkc_action.pipeline.answers import site_inputs
     from mdkc_action.pipeline.behind import behind_in, look_at
 
+    if workspace.has_built_index():
+        catalog.keep_note(_NOTE, orjson.dumps([0, [], _signature(workspace, catalog, [])]).decode())
+        return 0
     plan = look_at(workspace, all_cores=False)
     behind = len(list(behind_in(plan)))
     included = {include["path"] for stamp in plan.stamps.values() for include in stamp.includes}

@@ -1,0 +1,117 @@
+"""Finds the source file of each built page, by its address."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from mdkc_action.pipeline.built_site.sources import SourceFacts
+from mdkc_action.sites.routes import INDEX_NAMES
+
+# A folder that may hold another version or language of the same pages.
+_EDITION = re.compile(
+    r"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|edge|nightly|[a-z]{2}(?:[-_][a-z]{2,4})?"
+)
+
+_Route = tuple[str, ...]
+"""The steps of an address, with no `index.html` or `.html` at its end."""
+
+
+class Offset(NamedTuple):
+    """How a site lies in the built folder. At most one of the two is not empty."""
+
+    folder: _Route = ()
+    """The site is in this folder of the build."""
+    route: _Route = ()
+    """The build is this folder of the site."""
+
+
+class Matches(NamedTuple):
+    by_page: dict[str, SourceFacts]
+    exact: set[str]
+    """The pages that are where their site's rules put their source. Any other is only likely to be from its file."""
+    sites: dict[str, Offset]
+    """The recognised sites that are in the build, the largest first."""
+
+
+def match_sources(pages: Collection[str], sources: list[SourceFacts]) -> Matches:
+    routes = {page: steps_of(page) for page in pages}
+    by_site: dict[str, dict[_Route, SourceFacts]] = {}
+    # Of two files with one address, the one that is not hidden is the one that was built.
+    for facts in sorted(sources, key=lambda facts: not facts.hidden):
+        if facts.site and facts.route is not None:
+            by_site.setdefault(facts.site, {})[steps_of(facts.route)] = facts
+    offsets = _find_sites(set(routes.values()), by_site)
+    placed: dict[_Route, SourceFacts] = {}
+    for name, (folder, start) in reversed(offsets.items()):
+        placed |= {folder + route[len(start) :]: one for route, one in by_site[name].items() if _starts(route, start)}
+    found = {page: placed[route] for page, route in routes.items() if route in placed}
+    exact = set(found)
+
+    if rest := [page for page in pages if page not in exact]:
+        # What a page hides, it hides in the other versions and languages that have no source here.
+        ordered = sorted(placed.items(), key=lambda item: bool(item[1].hidden))
+        editions = {_without_editions(route): facts for route, facts in ordered}
+        guesses = _Guesses(one for one in sources if one.site not in offsets or one.route is None)
+        for page in rest:
+            if match := editions.get(_without_editions(routes[page])) or guesses.nearest(routes[page]):
+                found[page] = match
+    return Matches(found, exact, offsets)
+
+
+def steps_of(route: str) -> _Route:
+    *folders, name = route.casefold().split("/")
+    name = name.removesuffix(".html").removesuffix(".htm")
+    return tuple(filter(None, [*folders, "" if name == "index" else name]))
+
+
+def _starts(route: _Route, start: _Route) -> bool:
+    return route[: len(start)] == start
+
+
+def _without_editions(route: _Route) -> _Route:
+    """The last step is the page's own name, unless it is the only one."""
+    folders = route[:-1] if len(route) > 1 else route
+    return (*(step for step in folders if not _EDITION.fullmatch(step)), *route[len(folders) :])
+
+
+def _find_sites(built: set[_Route], by_site: dict[str, dict[_Route, SourceFacts]]) -> dict[str, Offset]:
+    """The site with the most pages in the build is in it, and so is any other that has most of its pages there."""
+    best = {name: _best_offset(built, routes.keys()) for name, routes in by_site.items()}
+    names = sorted((name for name in best if best[name][1]), key=lambda name: -best[name][1])
+    return {name: best[name][0] for name in names if name == names[0] or 2 * best[name][1] > len(by_site[name])}
+
+
+def _best_offset(built: set[_Route], routes: Collection[_Route]) -> tuple[Offset, int]:
+    """Give the offset at which the most routes have a page, and their number."""
+    votes = Counter({Offset(): len(built.intersection(routes))})
+    if 2 * votes[Offset()] <= len(routes) or 2 * votes[Offset()] <= len(built):
+        votes.update(Offset(folder=one[:n]) for one in sorted(built) for n in range(1, len(one)) if one[n:] in routes)
+        votes.update(Offset(route=one[:n]) for one in sorted(routes) for n in range(1, len(one)) if one[n:] in built)
+    return votes.most_common(1)[0]
+
+
+class _Guesses:
+    """The files whose address is not known. A page is taken to be from the one whose path ends most like its own."""
+
+    def __init__(self, sources: Iterable[SourceFacts]) -> None:
+        self._by_ending: dict[_Route, list[tuple[int, SourceFacts]]] = {}
+        for facts in sources:
+            folder, name = posixpath.split(facts.guessed_route.casefold())
+            route = _plain(steps_of(folder if name in INDEX_NAMES else facts.guessed_route))
+            is_home = name in ("index", "_index") or (not route and name != "readme")
+            for start in range(len(route) + is_home):
+                self._by_ending.setdefault(route[start:], []).append((start, facts))
+
+    def nearest(self, route: _Route) -> SourceFacts | None:
+        route = _plain(route) if self._by_ending else ()
+        for start in range(len(route) or 1):
+            if alike := self._by_ending.get(route[start:]):
+                return min(alike, key=lambda one: (one[0], not one[1].hidden))[1]
+        return None
+
+
+def _plain(route: _Route) -> _Route:
+    """Generators drop the number or the date at the start of a name, and differ in how they part its words."""
+    return tuple(re.sub(r"^[\d_. -]+(?=[^\W\d])|[\W_]", "", step) for step in route)

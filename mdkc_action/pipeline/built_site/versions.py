@@ -1,0 +1,50 @@
+"""The folders of a build that each hold one version of the docs."""
+
+import os
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+
+from mdkc_action.errors import DocumentError, UnavailableError
+from mdkc_action.repo.source import FolderSource
+from mdkc_action.sites.model import PageSet, Site, Version
+from mdkc_action.sites.reading.files import Files
+from mdkc_action.sites.reading.values import Value
+from mdkc_action.sites.version_folders import with_version_folders
+
+_RELEASED = ("latest", "stable", "current")
+
+
+def find_versions(folder: Path, files: FolderSource, pages: Collection[str]) -> dict[str, Version]:
+    """Apply the rule for source folders. If nothing says which version is served by default, all of them are."""
+    names = sorted({name for parent in set(map(posixpath.dirname, pages)) for name in parent.split("/")})
+    if not (numbered := [name for name in names if re.match(r"v?\d", name)]):
+        return {}
+    as_sources = Files({f"{page}.md" for page in pages}, {"": None}.get)
+
+    def with_latest(named: list[str]) -> dict[str, Version]:
+        site = Site("hugo", "", "", [PageSet("")], templates={"values": {"latest": named}})
+        return with_version_folders(site, as_sources).version_folders
+
+    named = [*_named_latest(folder, files), *(name for name in names if name in _RELEASED)]
+    unsure = {name: Version(version=one["version"], latest=True) for name, one in with_latest(numbered).items()}
+    return unsure | with_latest(named)
+
+
+def _named_latest(folder: Path, files: FolderSource) -> Iterator[str]:
+    """A symbolic link may name it, or the list that a theme's menu of versions is made from, or a redirect."""
+    for link in files.links:
+        if posixpath.basename(link) in _RELEASED:
+            yield os.path.basename(os.path.realpath(folder / link))
+    with suppress(DocumentError, UnavailableError, ValueError):
+        for entry in Value(orjson.loads(files.read("versions.json")) if files.blob("versions.json") else None).walk():
+            if entry["preferred"].flag() or set(entry["aliases"].texts()).intersection(_RELEASED):
+                yield entry["version"].text() or ""
+    with suppress(DocumentError, UnavailableError):
+        home = files.read("index.html").decode(errors="replace") if files.blob("index.html") else ""
+        if redirect := re.search(r"""(?i)content=["']?\d++; *+url=['"]?([^"'>\s]++)""", home):
+            yield from redirect[1].split("/")

@@ -12,8 +12,8 @@ from mdkc_action.github.job import Job, repository_of
 from mdkc_action.github.remote import Remote
 from mdkc_action.github.tree import staged_aside
 from mdkc_action.index.layout import SUFFIX
-from mdkc_action.pipeline.document import ParsedDocuments
 from mdkc_action.pipeline.history import import_replies
+from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.repo.git import Repository
 from mdkc_action.repo.process import GitError

@@ -9,7 +9,7 @@ import pytest
 from mdkc_action.cache.state import LocalState
 from mdkc_action.chunking import split
 from mdkc_action.errors import MdkcError
-from mdkc_action.pipeline import document
+from mdkc_action.pipeline import origin
 from mdkc_action.pipeline.plan import Options
 from mdkc_action.update import update
 from mdkc_action.workspace import open_workspace
@@ -43,7 +43,7 @@ def parsed(monkeypatch):
 
 @pytest.mark.parametrize(("room", "parses"), [(10_000, 1), (10, 4)])
 def test_a_page_is_parsed_once_a_run_while_there_is_room_to_hold_it(repo, model, parsed, monkeypatch, room, parses):
-    monkeypatch.setattr(document, "_HELD_CHARS", room)
+    monkeypatch.setattr(origin, "_HELD_CHARS", room)
     repo.write("a.md", page("A", "One", "Two"))
     report = update(open_workspace(repo.root, {"model": "fake", "base_url": model.url}), Options())
     assert (report.enriched, report.pending, len(parsed)) == (2, 0, parses)

@@ -5,6 +5,7 @@ from selectolax.lexbor import LexborNode as Node
 from mdkc_action.built.tree import ancestors, count_outside_links, is_inside, new_element, prepend
 
 _INNER_LANDMARKS = ":is(main, [role=main], article, [itemprop=articleBody], #content, #main-content)"
+_PROSE = ":is(h1, h2, h3, p, pre, table, dl)"
 
 
 def gather(body: Node, selector: str) -> Node | None:
@@ -24,11 +25,12 @@ def gather(body: Node, selector: str) -> Node | None:
 
 
 def main_landmark(body: Node) -> Node:
-    """Give the page's main landmark, or the body if there is none with text in it."""
+    """Give the page's main landmark. A landing page may leave that empty, and have its words elsewhere in the body."""
     landmarks = body.css(":is(main, [role=main])")
-    if len(landmarks) > 1:
-        return max(landmarks, key=lambda landmark: len(landmark.text(strip=True)))
-    return landmarks[0] if landmarks else body
+    if not landmarks:
+        return body
+    main = max(landmarks, key=lambda one: len(one.text(strip=True))) if len(landmarks) > 1 else landmarks[0]
+    return body if not main.css_first(_PROSE) and body.css_first("h1 + p") else main
 
 
 def narrow(outer: Node, by_class: list[Node]) -> Node:

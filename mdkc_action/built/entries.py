@@ -22,11 +22,15 @@ from mdkc_action.built.tree import (
 
 ENTRY = "data-mdkc-entry"
 """Marks an entry's heading."""
+SIGNATURE = "data-mdkc-signature"
 NESTED = "data-mdkc-nested"
 """Marks an element that holds one entry. Its heading's level is not known yet: it follows from where it stands."""
 
 _OTHER_TERMS = "dt:not(.sig):is([id]:has(> .descname), .option-term)"
+# The compiler gives every type these. As entries they would be most of a reference, and crowd its own names out.
+_DERIVED = ":is(#blanket-implementations-list, #synthetic-implementations-list) .code-header"
 _NAMES = ":is(.sig-name, .descname, a.fn, a.constant, a.associatedtype)"
+_NAMES_AN_OBJECT = f"{HEADINGS}:is(.doc-heading, [data-uid])"
 _DOMAINS = {"py": "python", "js": "javascript", "c": "c", "cpp": "cpp"}
 _DECLARED_NAME = re.compile(r"[\w.:$]+(?=\s*[(:=]|$)")
 _MAX_NAME = 200
@@ -36,16 +40,19 @@ def make_entries(content: Node, signatures: list[Node]) -> None:
     terms = [node for node in signatures if node.tag == "dt"] + content.css(_OTHER_TERMS)
     for term in terms:
         _from_term(term)
+    derived = {node.mem_id for node in content.css(_DERIVED)}
     for signature in signatures:
-        if signature.tag in LEVELS or signature.tag == "span":
+        if signature.mem_id in derived:
+            signature.replace_with(_signature_block(signature, "rust"), move=True)
+        elif signature.tag in LEVELS or signature.tag == "span":
             _from_signature_as_heading(signature)
         elif signature.tag != "dt" and not signature.css_first("pre"):
             signature.replace_with(_signature_block(signature), move=True)
         elif signature.tag != "dt":
-            signature.attrs["data-mdkc-signature"] = ""
+            signature.attrs[SIGNATURE] = ""
     for binding in content.css(".docstring-binding"):
         _from_docstring(binding)
-    for heading in content.css(HEADINGS):
+    for heading in content.css(HEADINGS if signatures else _NAMES_AN_OBJECT):
         _mark_heading(heading)
 
 
@@ -101,7 +108,7 @@ def _from_docstring(binding: Node) -> None:
 
 def _mark_heading(heading: Node) -> None:
     """Mark a heading that has a signature in it or just below it, or that says which object it documents."""
-    if ENTRY in heading.attrs:
+    if ENTRY in heading.attrs or "doc-heading-parameter" in class_of(heading):
         return
     if "doc-heading" in class_of(heading) and (code := heading.css_first("code.highlight")):
         signature = code_text(code).strip()
@@ -132,7 +139,7 @@ def _is_above_signature(heading: Node) -> bool:
     for _ in range(4):
         if node is None or not node.is_element_node:
             return False
-        if "data-mdkc-signature" in node.attrs:
+        if SIGNATURE in node.attrs:
             return True
         node = next((child for child in node.iter() if child.text().strip()), None)
     return False
@@ -164,6 +171,6 @@ def _signature_block(signature: Node, language: str = "") -> Node:
     if signature.css_first("table"):
         text = re.sub(r" (?=[(),])|(?<=\() ", "", text)
     block = new_element(signature, "pre", text)
-    block.attrs["data-mdkc-signature"] = ""
+    block.attrs[SIGNATURE] = ""
     block.attrs["data-language"] = language
     return block

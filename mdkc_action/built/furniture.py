@@ -5,12 +5,12 @@ import re
 from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import Found, Purpose, class_names
-from mdkc_action.built.tree import LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
+from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
 
 _UNSEARCHED = ":is([data-pagefind-ignore], [data-search-exclude], llm-exclude)"
-_NEVER_TEXT = ":is(script:not([type^='math/tex']), style, svg, template, noscript, dialog, canvas, object, select)"
+_NEVER_TEXT = ":is(script:not([type^='math/tex']), style, svg, template, noscript, dialog, canvas, object, link)"
 _CONTROLS = (
-    ":is(nav, button, textarea, input:not([type=checkbox]), form, footer, [role=navigation], [role=search],"
+    ":is(nav, button, select, textarea, input:not([type=checkbox]), form, footer, [role=navigation], [role=search],"
     " [role=dialog], [role=tooltip], [role=toolbar], [role=contentinfo], [role=banner], [role=tablist],"
     " div.header > div.summary)"
 )
@@ -20,6 +20,11 @@ _OUTSIDE_CONTENT = re.compile(
     r"(?:.*-)?(?:top|header|masthead|banner|footer|nav|navbar|navigation|sidebar|menu|toc|m?search)(?:-.*)?"
 )
 _SOURCE_LISTING = re.compile(r"(?i)(?:source code in |(?:expand|view|show) source)")
+_MAY_HOLD_NOTE = ("div", "p", "article", "aside", "small", "address", "a")
+_NOTE_ON_THE_PAGE = re.compile(
+    r"(?i)\W*+(?:(?:this )?(?:page )?(?:was )?last (?:updated|modified|edited)\b.{0,20}\d|generated (?:on|at) .{0,20}\d"
+    r"|(?:edit|improve) this page|edit on git|was this (?:page |article )?(?:helpful|useful))"
+)
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -44,7 +49,7 @@ def remove_unseen(content: Node, found: Found) -> None:
         return
     opened = {name for node in content.css("[aria-controls]") for name in node.attrs.sget("aria-controls").split()}
     for node in unseen:
-        if node.id not in opened and node.mem_id != content.mem_id:
+        if node.id not in opened and node.mem_id != content.mem_id and not _is_other_sample(node):
             remove(node)
 
 
@@ -56,6 +61,7 @@ def remove_furniture(content: Node, found: Found) -> None:
         *filter(_is_control, content.css(_CONTROLS)),
         *found[Purpose.FURNITURE],
         *filter(_is_navigation, found[Purpose.NAVIGATION]),
+        *_notes_on_the_page(content),
         *filter(_is_source_listing, content.css("details")),
         *(filter(_is_outside_content, content.css(":is(header, aside, div)")) if content.tag == "body" else ()),
     ]
@@ -74,6 +80,17 @@ def _is_unseen(node: Node) -> bool:
     return attributes.get("aria-hidden") == "true" and not _LETTER.search(node.text())
 
 
+def _is_other_sample(node: Node) -> bool:
+    """A drop-down list may choose among code samples, as tabs do."""
+    if not (node.parent and class_of(node) and node.css_first("pre")):
+        return False
+    around = node.parent.parent
+    has_twin = any(
+        class_of(sibling) == class_of(node) for sibling in (node.prev, node.next) if sibling and sibling.is_element_node
+    )
+    return has_twin and around is not None and around.css_first("select") is not None
+
+
 def _is_control(node: Node) -> bool:
     """A button may be the heading of an accordion, a footer may hold a quotation's source or the page's footnotes."""
     if node.tag == "button":
@@ -81,6 +98,19 @@ def _is_control(node: Node) -> bool:
     if node.tag == "footer":
         return not (node.parent and node.parent.tag == "blockquote") and not node.css_first("[class*=footnote]")
     return True
+
+
+def _notes_on_the_page(content: Node) -> list[Node]:
+    """Find a date or a plea for feedback that no class gives away, among the last elements of the content."""
+    notes, closing = [], [content]
+    while closing:
+        last = [child for child in closing.pop().iter() if child.tag in _MAY_HOLD_NOTE][-3:]
+        for node in last:
+            is_note = _NOTE_ON_THE_PAGE.match(text := node.text()) and len(text.strip()) < 200
+            if is_note and not node.css_first(HEADINGS):
+                notes.append(node)
+        closing += [node for node in last[-2:] if node.tag != "p"]
+    return notes
 
 
 def _is_navigation(node: Node) -> bool:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode as Node
 
-from mdkc_action.built.entries import ENTRY, NESTED
+from mdkc_action.built.entries import ENTRY, NESTED, SIGNATURE
 from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
@@ -24,6 +24,11 @@ from mdkc_action.built.tree import (
 )
 from mdkc_action.built.writer import Writer
 
+_ENCLOSED = f":is(li, td, th, a[href], blockquote, {HEADINGS}) {HEADINGS}"
+_LAID_OUT_IN_LIST = (
+    f":is(ul > li {HEADINGS}[id]:not(.doc-heading-parameter), ul > li > section > {HEADINGS},"
+    f" ul > li > [{SIGNATURE}]:first-child, ul > li [{ENTRY}])"
+)
 _SAFE_IN_MARK = "/:@!$&'*+,;=()"
 
 
@@ -46,7 +51,11 @@ def make_titles(titles: list[Node]) -> None:
 
 def mark_headings(content: Node, writer: Writer) -> None:
     _free_headings(content)
-    headings = _with_levels([node for node in content.css(HEADINGS) if _can_start_section(node)])
+    for enclosed in content.css(_ENCLOSED):
+        _make_label(enclosed)
+    for empty in [node for node in content.css(HEADINGS) if not has_text(node) and not node.css_first("img[alt]")]:
+        remove(empty)
+    headings = _with_levels(content.css(HEADINGS))
     around: list[_Heading] = []
     for heading, holds_entry in zip(headings, _which_hold_entries(headings), strict=True):
         while around and around[-1].level >= heading.level:
@@ -73,24 +82,11 @@ def _mark(anchor: str, is_entry: bool) -> str:
 
 def _free_headings(content: Node) -> None:
     """Take apart a list that only lays out sections, since a heading in a list starts none."""
-    for heading in content.css(f"ul > li {HEADINGS}[id], ul > li > section > {HEADINGS}, ul > li [{ENTRY}]"):
-        if "doc-heading-parameter" in heading.attrs.sget("class"):
-            continue
+    for heading in content.css(_LAID_OUT_IN_LIST):
         for item in [node for node in ancestors(heading) if node.tag == "li"]:
             if item.parent and item.parent.tag == "ul" and is_inside(item, content):
                 for sibling in list(rename(item.parent, "div").iter()):
                     rename(sibling, "div")
-
-
-def _can_start_section(heading: Node) -> bool:
-    """Remove or relabel a heading that cannot."""
-    if not has_text(heading) and not heading.css_first("img[alt]"):
-        remove(heading)
-        return False
-    if any(node.tag in ("li", "td", "th", "a", "blockquote", "dt", *LEVELS) for node in ancestors(heading)):
-        _make_label(heading)
-        return False
-    return True
 
 
 def _make_label(heading: Node) -> None:

@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.left_out import LeftOut
-from mdkc_action.built.tree import class_of, is_mostly_links
+from mdkc_action.built.tree import is_mostly_links
 
 _PAGE = r"(?:/index)?\.html?$"
 # These names mean the same on every site.
@@ -51,6 +51,7 @@ _MOUNT_POINTS = (
     ":is(#app, #root, #__next, #___gatsby, #swagger-ui, #redoc, #redoc-container, .swagger-ui, app-root, redoc,"
     " rapi-doc, elements-api, #api-reference)"
 )
+_SEARCH_PARTS = ":is(input, :is(div, ul, ol):is([id*=search i], [class*=search i]))"
 _FEW_CHARACTERS = 200
 
 
@@ -64,9 +65,9 @@ def left_out_by_content(path: str, html: bytes, content: Node, needs_script: boo
     """`content` has been cleaned. `needs_script` is what `has_mount_point` said before that."""
     path, text = path.lower(), content.text(strip=True)
     is_brief = len(text) < _FEW_CHARACTERS and not content.css_first("pre")
-    if _ERROR.search(path) and len(text) < 3 * _FEW_CHARACTERS:
+    if _ERROR.search(path) and len(text) < 3 * _FEW_CHARACTERS and len(content.css(":is(h2, pre)")) < 2:
         return LeftOut.ERROR
-    if _SEARCH.search(path) and is_brief:
+    if _SEARCH.search(path) and is_brief and (needs_script or not content.css_first("p")):
         return LeftOut.SEARCH
     if _PRINT.search(path) and len(content.css("h1")) > 2:
         return LeftOut.PRINT_VIEW
@@ -79,13 +80,14 @@ def left_out_by_content(path: str, html: bytes, content: Node, needs_script: boo
     return None if text or content.css_first("img") else LeftOut.EMPTY
 
 
-def has_mount_point(content: Node) -> bool:
+def has_mount_point(path: str, content: Node) -> bool:
     """Say whether there is an element that a script is meant to fill, with no more than "Loading..." in it."""
-    return any(len(node.text(strip=True)) < 40 for node in content.css(_MOUNT_POINTS))
+    selector = _SEARCH_PARTS if _SEARCH.search(path.lower()) else _MOUNT_POINTS
+    return any(len(node.text(strip=True)) < 40 for node in content.css(selector))
 
 
 def _is_list(content: Node) -> bool:
     """A list of pages is links, or teasers that each have a link as their heading."""
     headings = content.css(":is(h2, h3, h4, h5)")
-    are_teasers = bool(headings) and all(map(is_mostly_links, headings))
-    return are_teasers or is_mostly_links(content) or any("pagination" in class_of(node) for node in content.iter())
+    are_teasers = bool(headings) and all(heading.css_first("a[href]:not([href^='#'])") for heading in headings)
+    return are_teasers or is_mostly_links(content)

@@ -55,14 +55,14 @@ def read_page(path: str, html: bytes, url: str | None, selectors: Selectors) -> 
     body = tree.body
     if body is None:
         return HtmlPage("", LeftOut.EMPTY, head)
-    _remove_unwanted(body, html, selectors.drop)
+    _remove_unwanted(body, selectors.drop)
     chosen = _choose(body, html, selectors.keep)
     if selectors.keep and not chosen:
         return HtmlPage("", LeftOut.NOT_SELECTED, head)
 
     content, writer = chosen or main_landmark(body), Writer()
+    needs_script = kinds.has_mount_point(path, content)
     found = _clean(content, writer)
-    needs_script = kinds.has_mount_point(content)
     content = chosen or narrow(content, found[Purpose.CONTENT])
     if reason := kinds.left_out_by_content(path, html, content, needs_script):
         return HtmlPage("", reason, head)
@@ -73,7 +73,7 @@ def read_page(path: str, html: bytes, url: str | None, selectors: Selectors) -> 
     return HtmlPage(markdown, None if markdown else LeftOut.EMPTY, head, _BEFORE_SITE_NAME.split(head.title)[0])
 
 
-def _remove_unwanted(body: Node, html: bytes, drop: tuple[str, ...]) -> None:
+def _remove_unwanted(body: Node, drop: tuple[str, ...]) -> None:
     for selector in drop:
         for node in body.css(selector):
             remove(node)

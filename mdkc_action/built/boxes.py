@@ -24,7 +24,7 @@ from mdkc_action.built.tree import (
 from mdkc_action.built.writer import Writer
 
 _PANELS = ":is([role=tabpanel], .vp-code-group > .blocks > div, label + .tabbed-content, label + .tab-content)"
-_TAB_LABELS = ":is([role=tab], label, .nav-link, [class*=tabs__label__item], li.tab, [data-toggle=tab])"
+_TAB_LABELS = ":is([role=tab], label, .nav-link, [class*=tabs__label__item], li.tab, .ulist.tabs li, [data-toggle=tab])"
 _TITLES = ":is([class*=title i], [class*=heading i], [class*=callout-header], .admonition-header, td.icon)"
 _KINDS = CALLOUT_KINDS.split()
 _MAX_LABEL = 300
@@ -73,6 +73,12 @@ def label_details(content: Node) -> None:
             summary.unwrap_tags(["p", "div", "b", "strong"])
             summary.replace_with(new_label(summary, *contents(summary)), move=True)
             _box(box, "details", "")
+
+
+def embolden_labels(labels: list[Node]) -> None:
+    for label in labels:
+        if not label.css_first(f":is(strong, b, pre, {HEADINGS})"):
+            label.insert_child(new_element(label, "strong", *contents(label)), move=True)
 
 
 def mark_boxes(content: Node, writer: Writer) -> None:

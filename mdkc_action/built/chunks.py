@@ -12,10 +12,14 @@ from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.links import without_targets
 from mdkc_action.sites.placement import Placement
 
-_HEADING_OR_LABEL = re.compile(r"(?m)^(?:#++ .*|\*\*.*\*\*)$")
+# What a generator writes for an entry that nobody has described: labels, its origin, a table's header, and code.
+_NO_DESCRIPTION = re.compile(
+    r"(?m)^(?:#++ .*|\*\*.*\*\*|\|.*\n\| ---.*)$|`[^`\n]*+`"
+    r"|^(?:- )?(?:Defined in|Definition at line|Inherited from|Overrides \S++$|Implementation of \S++$|Bases:).*"
+)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？]")
 _WORD = re.compile(r"[A-Za-z0-9_]+|\w")
-_FEW_WORDS = 5
+_FEW_WORDS = 2
 
 
 def split_page(page: HtmlPage, place: Placement, sizes: Sizes) -> Page:
@@ -45,6 +49,6 @@ def _is_only_signature(chunk: Chunk, document: FinishedDocument) -> bool:
     parts = chunk.prose_and_code
     if len(parts) != 3 or not chunk.section_path or chunk.section_path[-1] not in document.entries:
         return False
-    prose = _HEADING_OR_LABEL.sub("", without_targets(parts[0] + parts[2]))
+    prose = _NO_DESCRIPTION.sub("", without_targets(parts[0] + parts[2]))
     new_words = set(_WORD.findall(prose)) - set(_WORD.findall(parts[1]))
     return chunk.text.startswith("#") and len(new_words) <= _FEW_WORDS and not _SENTENCE_END.search(prose)

@@ -14,7 +14,6 @@ from mdkc_action.built.tree import (
     elements_before,
     new_element,
     remove,
-    rename,
     set_text,
     words_in,
 )
@@ -23,7 +22,7 @@ from mdkc_action.markdown.source import fenced
 
 _NOT_CODE = (
     "button, .linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .line-numbers-rows, .gutter, .boring,"
-    " .sr-only, .ttc, .conum, .conum + b, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
+    " .sr-only, .ttc, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
 )
 _IN_CODE = f":is(br, div, [style*='user-select'], [style*='display:none'], [style*='display: none'], {_NOT_CODE})"
 _LANGUAGE_CLASS = re.compile(r"(?:^| )(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)")
@@ -92,13 +91,10 @@ def fence_code(content: Node, writer: Writer) -> None:
 def flatten_inline_code(content: Node) -> None:
     """Links inside a code span would cut it to pieces, so only one that covers all of it is kept."""
     for code in content.css(":is(code, tt, samp):has(*)"):
-        if code.css_first("pre"):
-            rename(code, "div")
-            continue
         link = code.css_first("a[href]")
         text = code_text(code)
         is_link = link is not None and link.text() == text
-        set_text(code, " ".join(text.split("\n")))
+        set_text(code, re.sub(r"\n\s*+", " ", text))
         if link and is_link:
             set_text(link, "")
             link.insert_child(new_element(code, "code", text), move=True)

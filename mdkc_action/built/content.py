@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode as Node
 
-from mdkc_action.built.tree import ancestors, count_outside_links, is_inside, new_element, prepend
+from mdkc_action.built.tree import ancestors, count_outside_links, is_inside, new_element, opens, prepend
 
 _INNER_LANDMARKS = ":is(main, [role=main], article, [itemprop=articleBody], #content, #main-content)"
 _PROSE = ":is(h1, h2, h3, p, pre, table, dl)"
@@ -33,6 +33,11 @@ def main_landmark(body: Node) -> Node:
     return body if not main.css_first(_PROSE) and body.css_first("h1 + p") else main
 
 
+def _opens_with_title(content: Node) -> bool:
+    title = content.css_first("h1")
+    return title is not None and opens(title, content)
+
+
 def narrow(outer: Node, by_class: list[Node]) -> Node:
     """Give the innermost likely element that holds most of the text outside links. The title goes with it."""
     content, size = outer, None
@@ -46,6 +51,6 @@ def narrow(outer: Node, by_class: list[Node]) -> Node:
         own_size = count_outside_links(candidate)
         if own_size > size * (0.5 if content.tag == "body" else 0.75):
             content, size = candidate, own_size
-    if title and not is_inside(title, content) and (title.attrs.get("data-title") or not content.css_first("h1")):
+    if title and not is_inside(title, content) and not _opens_with_title(content):
         prepend(content, title)
     return content

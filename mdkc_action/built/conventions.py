@@ -23,6 +23,8 @@ class Purpose(Enum):
     CONTENT = auto()
     """It may be the element that holds the page's content."""
     TITLE = auto()
+    LABEL = auto()
+    """A line that names what follows it, and starts no section."""
     GRID = auto()
     """A table that is made of `div` elements."""
 
@@ -45,14 +47,14 @@ _PATTERNS = {
         r"|div\.\w+-tabs-content-item"
     ),
     Purpose.SIGNATURE: (
-        r"(?:div|h\d)\.(?:(?:\w+-)?signature|memproto|code-header)|pre\.item-decl|dt\.sig|span\.structfield"
+        r"(?:div|h\d)\.(?:(?:\w+-)?signature|memproto|code-header)|pre\.(?:item-decl|(?:\w+-)?signature)|dt\.sig|span\.structfield"
     ),
-    Purpose.CODE: r"div\.(?:fragment|mermaid|line-block-code)",
+    Purpose.CODE: r"div\.(?:fragment|mermaid)",
     Purpose.FURNITURE: (
         rf"[\w-]+\.(?!has-|with-|no-)(?:[\w-]*-)?(?:{_FURNITURE_WORDS})(?:-[\w-]*)?"
         r"|\w+\.(?:d-print-none|print:hidden|no-?print|hide-?me|section-index|mkdocstrings-source|sphx-glr-timing)"
-        r"|div\.(?:prompt|improve|line-numbers(?:-wrapper)?|tsd-index-content)|span\.lang|a\.src"
-        r"|section\.tsd-index-group|\w+\.(?:material-icons|material-symbols)[\w-]*"
+        r"|div\.(?:prompt|improve|line-numbers(?:-wrapper)?)|span\.lang|a\.src|img\.logo|p\.legal-copy"
+        r"|\w+\.(?:material-icons|material-symbols)[\w-]*"
     ),
     Purpose.UNSEEN: (
         r"\w+\.(?:hidden|d-none|is-hidden|invisible|(?:[\w-]*-)?sr-only|visually-?hidden|screen-reader-text)"
@@ -69,7 +71,8 @@ _PATTERNS = {
     Purpose.CONTENT: (
         r"(?:div|section)\.(?:(?:main-|page-|post-|docs?-|td-|col-)?content|contents|markdown(?:-body)?|\w+-doc|body)"
     ),
-    Purpose.TITLE: r"div\.headertitle",
+    Purpose.TITLE: r"div\.headertitle|h2\.title",
+    Purpose.LABEL: r"div\.(?:title|caption)|p\.(?:rubric|topic-title|sidebar-title)|span\.doc-section-title",
     Purpose.GRID: r"div\.summary-table",
 }
 _PURPOSES = [(purpose, re.compile(pattern)) for purpose, pattern in _PATTERNS.items()]

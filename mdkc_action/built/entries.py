@@ -4,14 +4,13 @@ import re
 
 from selectolax.lexbor import LexborNode as Node
 
-from mdkc_action.built.code import code_text
 from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
     ancestors,
     class_of,
     elements_before,
-    is_inside,
+    has_text,
     new_element,
     next_shown,
     remove,
@@ -20,134 +19,142 @@ from mdkc_action.built.tree import (
     words_in,
 )
 
+# The attributes by which later steps know what this one has found.
 ENTRY = "data-mdkc-entry"
-"""Marks an entry's heading."""
+"""It is on an entry's heading."""
 SIGNATURE = "data-mdkc-signature"
 NESTED = "data-mdkc-nested"
-"""Marks an element that holds one entry. Its heading's level is not known yet: it follows from where it stands."""
+"""It is on an element that holds one entry, whose heading's level follows from where the element stands."""
 
 _OTHER_TERMS = "dt:not(.sig):is([id]:has(> .descname), .option-term)"
 # The compiler gives every type these. As entries they would be most of a reference, and crowd its own names out.
 _DERIVED = ":is(#blanket-implementations-list, #synthetic-implementations-list) .code-header"
+_USAGE = ":is(#ref-usage + div > pre, pre.usage)"
+_NAMES_AN_OBJECT = f":is({HEADINGS}:is(.doc-heading:has(code, .doc-object-name), [data-uid]), li.blockList > h4)"
 _NAMES = ":is(.sig-name, .descname, a.fn, a.constant, a.associatedtype)"
-_NAMES_AN_OBJECT = f"{HEADINGS}:is(.doc-heading, [data-uid])"
-_DOMAINS = {"py": "python", "js": "javascript", "c": "c", "cpp": "cpp"}
-_DECLARED_NAME = re.compile(r"[\w.:$]+(?=\s*[(:=]|$)")
+_BADGES = ":is(.doc-label, .tsd-tag, .tsd-flag)"
+_LANGUAGES = {"py": "python", "js": "javascript", "c": "c", "cpp": "cpp", "code-header": "rust", "structfield": "rust"}
+_DECLARED_NAME = re.compile(r"[\w.:$]++(?=\s*+[(=]|$|(?<=:) )")
+# A call at the start of a line, with the comments above it and its other lines.
+_CALL = re.compile(r"(?m)^(?:#.*+\n)*+([\w.]++)\(")
+_LINE_BREAK = "\u2028"
 _MAX_NAME = 200
 
 
 def make_entries(content: Node, signatures: list[Node]) -> None:
-    terms = [node for node in signatures if node.tag == "dt"] + content.css(_OTHER_TERMS)
-    for term in terms:
-        _from_term(term)
-    derived = {node.mem_id for node in content.css(_DERIVED)}
-    for signature in signatures:
-        if signature.mem_id in derived:
-            signature.replace_with(_signature_block(signature, "rust"), move=True)
-        elif signature.tag in LEVELS or signature.tag == "span":
-            _from_signature_as_heading(signature)
-        elif signature.tag != "dt" and not signature.css_first("pre"):
-            signature.replace_with(_signature_block(signature), move=True)
-        elif signature.tag != "dt":
+    derived = {node.mem_id for node in content.css(_DERIVED)} if signatures else set()
+    for signature in [*signatures, *content.css(_OTHER_TERMS)]:
+        if signature.tag == "dt":
+            _from_term(signature)
+        elif signature.tag in (*LEVELS, "span") and signature.mem_id not in derived:
+            _from_declaration(signature)
+        elif signature.css_first("pre"):
             signature.attrs[SIGNATURE] = ""
+        else:
+            signature.replace_with(_signature_block(signature), move=True)
     for binding in content.css(".docstring-binding"):
         _from_docstring(binding)
-    for heading in content.css(HEADINGS if signatures else _NAMES_AN_OBJECT):
-        _mark_heading(heading)
+    for usage in content.css(_USAGE):
+        _from_usage(usage)
+    above_signatures = filter(_is_above_signature, content.css(HEADINGS)) if signatures else ()
+    for heading in [*above_signatures, *content.css(_NAMES_AN_OBJECT)]:
+        if ENTRY not in heading.attrs and "doc-heading-parameter" not in class_of(heading):
+            _from_heading(heading)
 
 
 def _from_term(term: Node) -> None:
     """A term and its description are one entry. Terms that follow each other, as overloads do, share theirs."""
     names = [words_in(name) for name in term.css(_NAMES)]
-    language = next(
-        (_DOMAINS[name] for node in (term, *ancestors(term, 1)) for name in class_of(node).split() if name in _DOMAINS),
-        "",
-    )
-    block = _signature_block(term, language)
-    name = ", ".join(names) if names else block.text()[:_MAX_NAME]
-    following = next_shown(term)
-    above = next(elements_before(term), None)
+    block, following, above = _signature_block(term), next_shown(term), next(elements_before(term), None)
     if above and NESTED in above.attrs and above.last_child and above.last_child.tag == "pre":
         entry = above
         above.last_child.insert_child("\n" + block.text())
         remove(term)
     else:
-        entry = new_element(term, "div", _heading(term, "h6", _qualified(name, term.id), term.id), block)
-        entry.attrs[NESTED] = ""
+        name = ", ".join(names) if names else block.text()[:_MAX_NAME]
+        entry = _nested_entry(term, _qualified(name, term.id), term.id, block)
         term.replace_with(entry, move=True)
     if following and following.tag == "dd":
         entry.insert_child(rename(following, "div"), move=True)
 
 
-def _from_signature_as_heading(signature: Node) -> None:
+def _from_declaration(declaration: Node) -> None:
     """The heading is a whole declaration, and its id is on it or on the element around it."""
-    block = _signature_block(signature, "rust")
+    block = _signature_block(declaration)
     first_line = block.text().partition("\n")[0]
-    named, declared = signature.css_first(_NAMES), _DECLARED_NAME.match(first_line)
+    named, declared = declaration.css_first(_NAMES), _DECLARED_NAME.match(first_line)
     name = words_in(named) if named else declared[0].rstrip(":") if declared else first_line[:_MAX_NAME]
-    anchor = signature.id or (signature.parent.id if signature.parent else None)
-    heading = _heading(signature, signature.tag if signature.tag in LEVELS else "h3", name, anchor)
-    # What stands above the declaration in its element, such as the version that added it, belongs to the entry.
-    above = [] if signature.id else list(elements_before(signature))[::-1]
-    is_only_name = name == block.text()
-    signature.replace_with(
-        new_element(signature, "div", heading, *([] if is_only_name else [block]), *above), move=True
-    )
+    anchor = declaration.id or (declaration.parent.id if declaration.parent else None)
+    parts = [_heading(declaration, declaration.tag if declaration.tag in LEVELS else "h3", name, anchor)]
+    if name != block.text():
+        parts.append(block)
+    # The version that added it stands above it in the page, and belongs to it.
+    above = next(filter(has_text, elements_before(declaration)), None)
+    if above and "rightside" in class_of(above):
+        parts.append(above)
+    declaration.replace_with(new_element(declaration, "div", *parts), move=True)
 
 
 def _from_docstring(binding: Node) -> None:
     """A docstring's header has the name, and its kind after that. The signature is the author's first code block."""
     header = binding.parent
-    if not header or not header.parent:
+    if not header or not header.parent or header.parent.tag not in ("details", "article", "section", "div"):
         return
     anchor = header.id or binding.id or binding.attrs.sget("href").partition("#")[2]
-    entry = rename(header.parent, "div")
-    entry.attrs[NESTED] = ""
-    header.replace_with(_heading(header, "h6", words_in(header), anchor), move=True)
+    name = words_in(binding)
+    kind = words_in(header).removeprefix(name).strip(" —")
+    rename(header.parent, "div").attrs[NESTED] = ""
+    header.insert_after(_badges(header, [kind]), move=True)
+    header.replace_with(_heading(header, "h6", name, anchor), move=True)
 
 
-def _mark_heading(heading: Node) -> None:
-    """Mark a heading that has a signature in it or just below it, or that says which object it documents."""
-    if ENTRY in heading.attrs or "doc-heading-parameter" in class_of(heading):
-        return
-    if "doc-heading" in class_of(heading) and (code := heading.css_first("code.highlight")):
-        signature = code_text(code).strip()
-        name = signature.partition("(")[0].partition(":")[0].partition(" =")[0].strip()
-        if name != signature:
-            block = new_element(code, "pre", signature)
-            block.attrs["data-language"] = "python"
-            heading.insert_after(block, move=True)
-        set_text(code, name)
-    elif (
-        "data-uid" not in heading.attrs
-        and not heading.css_first(".doc-object-name")
-        and not _is_above_signature(heading)
-    ):
-        return
+def _from_usage(usage: Node) -> None:
+    """A topic of R's help has one block with the calls of all its functions."""
+    text = usage.text()
+    calls = list(_CALL.finditer(text))
+    starts = [0, *(call.start() for call in calls[1:])]
+    anchor = "ref-usage" if "usage" not in class_of(usage).split() else None
+    for call, start, end in zip(calls, starts, [*starts[1:], len(text)], strict=False):
+        usage.insert_before(_nested_entry(usage, call[1], anchor, _code(usage, text[start:end], "r")), move=True)
+    if calls:
+        remove(usage)
+
+
+def _from_heading(heading: Node) -> None:
+    """Leave only the name in a heading. Its signature and its badges, such as "static", go below it."""
     heading.attrs[ENTRY] = ""
-    for label in reversed(heading.css(".doc-labels")):
-        following = next_shown(heading)
-        labels = new_element(label, "p", " ".join(label.text(separator=" ").split()))
-        (following if following and following.tag == "pre" else heading).insert_after(labels, move=True)
-        remove(label)
-    if heading.id and (name := words_in(heading)) and _qualified(name, heading.id) != name:
-        set_text(heading, heading.id)
+    badges = heading.css(_BADGES)
+    if badges:
+        heading.insert_after(_badges(heading, list(map(words_in, badges))), move=True)
+    for badge in badges:
+        remove(badge)
+    if code := heading.css_first("code.highlight"):
+        signature = words_in(code)
+        name = re.split(r"[(:]| =", signature)[0]
+        if name != signature:
+            heading.insert_after(_code(heading, signature, "python"), move=True)
+        set_text(code, name)
+    name = words_in(heading)
+    if _qualified(name, heading.id) != name:
+        set_text(heading, _qualified(name, heading.id))
 
 
 def _is_above_signature(heading: Node) -> bool:
     node = next_shown(heading)
-    for _ in range(4):
-        if node is None or not node.is_element_node:
-            return False
-        if SIGNATURE in node.attrs:
-            return True
-        node = next((child for child in node.iter() if child.text().strip()), None)
-    return False
+    while node and node.is_element_node and SIGNATURE not in node.attrs:
+        node = next(filter(has_text, node.iter(include_text=True)), None)
+    return bool(node and node.is_element_node)
 
 
 def _qualified(name: str, anchor: str | None) -> str:
     """An anchor such as `kiln.Kiln.fire` is the whole name, which tells one `fire` from another."""
     return anchor if anchor and anchor.endswith(f".{name}") and anchor.replace(".", "_").isidentifier() else name
+
+
+def _nested_entry(beside: Node, name: str, anchor: str | None, signature: Node) -> Node:
+    entry = new_element(beside, "div", _heading(beside, "h6", name, anchor), signature)
+    entry.attrs[NESTED] = ""
+    return entry
 
 
 def _heading(beside: Node, tag: str, name: str, anchor: str | None) -> Node:
@@ -158,19 +165,26 @@ def _heading(beside: Node, tag: str, name: str, anchor: str | None) -> Node:
     return heading
 
 
-def _signature_block(signature: Node, language: str = "") -> Node:
-    """A signature's white space is HTML's, so only its own line breaks and those of its rows count."""
-    for node in signature.css(":is(br, div, tr, dd, td, .mlabel, .annotations)"):
-        if node.mem_id != signature.mem_id and is_inside(node, signature):
-            is_line = node.tag in ("br", "div", "dd") or class_of(node) == "annotations"
-            node.insert_after("\u2028" if is_line else " ")
+def _badges(beside: Node, words: list[str]) -> Node:
+    return new_element(beside, "p", *(part for word in words for part in (new_element(beside, "code", word), " ")))
+
+
+def _code(beside: Node, text: str, language: str) -> Node:
+    block = new_element(beside, "pre", text)
+    block.attrs[SIGNATURE], block.attrs["data-language"] = "", language
+    return block
+
+
+def _signature_block(signature: Node) -> Node:
+    """A signature's white space is HTML's, so only its own line breaks count, and indentation that cannot collapse."""
+    for node in signature.css(":is(br, div, dd, td, .mlabel, .annotations)"):
+        if node.mem_id != signature.mem_id:
+            node.insert_after(" " if node.tag == "td" or "mlabel" in class_of(node) else _LINE_BREAK)
             if node.tag == "div":
-                node.insert_before("\u2028")
-    lines = [" ".join(line.split()) for line in signature.text().replace("\u200b", "").split("\u2028")]
-    text = "\n".join(filter(None, lines))
+                node.insert_before(_LINE_BREAK)
+    lines = [line for line in signature.text().replace("\u200b", "").split(_LINE_BREAK) if line.strip()]
+    text = "\n".join(" " * (len(line) - len(line.lstrip("\xa0"))) + " ".join(line.split()) for line in lines)
     if signature.css_first("table"):
         text = re.sub(r" (?=[(),])|(?<=\() ", "", text)
-    block = new_element(signature, "pre", text)
-    block.attrs[SIGNATURE] = ""
-    block.attrs["data-language"] = language
-    return block
+    classes = [name for node in (signature, *ancestors(signature, 1)) for name in class_of(node).split()]
+    return _code(signature, text, next((_LANGUAGES[name] for name in classes if name in _LANGUAGES), ""))

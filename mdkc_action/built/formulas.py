@@ -9,7 +9,8 @@ from mdkc_action.built.tree import class_of, is_inside, words_in
 from mdkc_action.built.writer import Writer
 
 _BY_TAG = ":is(mjx-container, math, script[type^='math/tex'])"
-_DELIMITED = re.compile(r"(?s)\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\\?\$(.*?)\\?\$")
+# An equation's number may stand before it.
+_DELIMITED = re.compile(r"(?s)(?:\([\w.]++\)\W?\s*+)?(?:\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\\?\$(.*?)\\?\$)")
 _DISPLAY_CLASS = re.compile(r"(?i)display|dsp|block")
 _TYPESETTER = re.compile(rb"katex|KaTeX|[Mm]ath[Jj]ax")
 _IN_PROSE = re.compile(
@@ -45,17 +46,16 @@ def write_formulas_in_prose(html: str, page: bytes, writer: Writer) -> str:
 def _tex_of(node: Node) -> str:
     if source := node.css_first(":is(annotation[encoding*=tex i], script[type^='math/tex'])"):
         return source.text().strip()
-    if described := node.css_first(":is(math[alttext], img[alt], [data-latex])"):
+    described = node.css_first(":is(math[alttext], img[alt], [data-latex])")
+    if described and not (described.tag == "img" and node.text().strip()):
         attributes = described.attributes
         text = attributes.get("alttext") or attributes.get("data-latex") or attributes.get("alt") or ""
-    elif node.tag in ("math", "mjx-container") or node.css_first(":is(math, .katex-html)"):
-        return ""
     else:
         text = node.text()
-    delimited = _DELIMITED.search(text)
-    return (
-        delimited[delimited.lastindex or 0] if delimited and "\\begin" not in text[: delimited.start()] else text
-    ).strip()
+    if delimited := _DELIMITED.fullmatch(text.strip()):
+        return delimited[delimited.lastindex or 0].strip()
+    # Text with elements in it has been typeset already.
+    return text.strip() if text != node.text() or not any(node.iter()) else ""
 
 
 def _is_display(node: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import Found, Purpose, class_names
@@ -10,7 +11,7 @@ from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, class_of, is_mos
 _UNSEARCHED = ":is([data-pagefind-ignore], [data-search-exclude], llm-exclude)"
 _NEVER_TEXT = ":is(script:not([type^='math/tex']), style, svg, template, noscript, dialog, canvas, object, link)"
 _CONTROLS = (
-    ":is(nav, button, select, textarea, input:not([type=checkbox]), form, footer, [role=navigation], [role=search],"
+    ":is(nav, button, select, textarea, input, form, footer, [role=navigation], [role=search],"
     " [role=dialog], [role=tooltip], [role=toolbar], [role=contentinfo], [role=banner], [role=tablist],"
     " div.header > div.summary)"
 )
@@ -28,13 +29,20 @@ _NOTE_ON_THE_PAGE = re.compile(
 _LETTER = re.compile(r"[^\W_]")
 
 
-def remove_unsearched(body: Node) -> None:
-    """A marked heading takes its whole section with it, as it does in a page that is read from source."""
-    for node in body.css(_UNSEARCHED):
-        level = LEVELS.get(node.tag or "")
-        while level and node.next and LEVELS.get(node.next.tag or "", level + 1) > level:
-            remove(node.next)
-        remove(node)
+def remove_unwanted(tree: LexborHTMLParser, drop: tuple[str, ...]) -> None:
+    """Remove what the page keeps out of search, and what the user's selectors name.
+
+    A heading that the page marks takes its whole section with it, as it does in a page that is read from source.
+    """
+    marked, dropped = tree.css(_UNSEARCHED), [node for selector in drop for node in tree.css(selector)]
+    for heading in marked:
+        level = LEVELS.get(heading.tag or "")
+        while level and heading.next and LEVELS.get(heading.next.tag or "", level + 1) > level:
+            remove(heading.next)
+    for node in [*marked, *dropped]:
+        # The root cannot be removed, but its body can.
+        if removable := tree.body if node.tag == "html" else node:
+            remove(removable)
 
 
 def remove_scripts(content: Node) -> None:
@@ -48,8 +56,9 @@ def remove_unseen(content: Node, found: Found) -> None:
     if not unseen:
         return
     opened = {name for node in content.css("[aria-controls]") for name in node.attrs.sget("aria-controls").split()}
+    near_lists = {node.mem_id for choice in content.css("select") for node in ancestors(choice, 5)}
     for node in unseen:
-        if node.id not in opened and node.mem_id != content.mem_id and not _is_other_sample(node):
+        if node.id not in opened and node.mem_id != content.mem_id and not _is_other_sample(node, near_lists):
             remove(node)
 
 
@@ -60,7 +69,7 @@ def remove_furniture(content: Node, found: Found) -> None:
     furniture = [
         *filter(_is_control, content.css(_CONTROLS)),
         *found[Purpose.FURNITURE],
-        *filter(_is_navigation, found[Purpose.NAVIGATION]),
+        *filter(is_mostly_links, found[Purpose.NAVIGATION]),
         *_notes_on_the_page(content),
         *filter(_is_source_listing, content.css("details")),
         *(filter(_is_outside_content, content.css(":is(header, aside, div)")) if content.tag == "body" else ()),
@@ -80,21 +89,19 @@ def _is_unseen(node: Node) -> bool:
     return attributes.get("aria-hidden") == "true" and not _LETTER.search(node.text())
 
 
-def _is_other_sample(node: Node) -> bool:
+def _is_other_sample(node: Node, near_lists: set[int]) -> bool:
     """A drop-down list may choose among code samples, as tabs do."""
-    if not (node.parent and class_of(node) and node.css_first("pre")):
-        return False
-    around = node.parent.parent
-    has_twin = any(
-        class_of(sibling) == class_of(node) for sibling in (node.prev, node.next) if sibling and sibling.is_element_node
-    )
-    return has_twin and around is not None and around.css_first("select") is not None
+    is_near_list = any(ancestor.mem_id in near_lists for ancestor in ancestors(node, 2))
+    beside = [sibling for sibling in (node.prev, node.next) if sibling and sibling.is_element_node]
+    return is_near_list and class_of(node) in filter(None, map(class_of, beside)) and bool(node.css_first("pre"))
 
 
 def _is_control(node: Node) -> bool:
-    """A button may be the heading of an accordion, a footer may hold a quotation's source or the page's footnotes."""
+    """The exceptions are an accordion's heading, a task's tick, and a footer with a quotation's source or footnotes."""
     if node.tag == "button":
         return not (node.parent and node.parent.tag in LEVELS and words_in(node) == words_in(node.parent))
+    if node.tag == "input":
+        return node.attrs.get("type") != "checkbox" or all(one.tag != "li" for one in ancestors(node, 3))
     if node.tag == "footer":
         return not (node.parent and node.parent.tag == "blockquote") and not node.css_first("[class*=footnote]")
     return True
@@ -113,10 +120,6 @@ def _notes_on_the_page(content: Node) -> list[Node]:
     return notes
 
 
-def _is_navigation(node: Node) -> bool:
-    return is_mostly_links(node) or not node.css_first(":is(p, pre, table, dl)")
-
-
 def _is_source_listing(details: Node) -> bool:
     summary = details.css_first("summary")
     return bool(summary and _SOURCE_LISTING.match(words_in(summary)) and details.css_first("pre"))
@@ -127,7 +130,7 @@ def _is_outside_content(node: Node) -> bool:
     if any(ancestor.tag in ("article", "section") for ancestor in ancestors(node)):
         return False
     if node.tag != "div":
-        return True
+        return node.tag == "header" or is_mostly_links(node)
     is_named = any(map(_OUTSIDE_CONTENT.fullmatch, class_names(node.id or "")))
     is_named = is_named or not {"header", "footer", "site-header", "site-footer"}.isdisjoint(class_of(node).split())
     return is_named and not node.css_first(":is(pre, h2, h3)")

@@ -1,6 +1,7 @@
 """Gives every heading its level and its anchor, and makes a label of one that should start no section."""
 
-from itertools import islice
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -11,11 +12,11 @@ from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
     ancestors,
+    class_of,
     contents,
     elements_before,
     has_text,
     is_inside,
-    new_element,
     new_label,
     next_shown,
     opens,
@@ -24,10 +25,10 @@ from mdkc_action.built.tree import (
 )
 from mdkc_action.built.writer import Writer
 
-_ENCLOSED = f":is(li, td, th, a[href], blockquote, {HEADINGS}) {HEADINGS}"
+_ENCLOSED = f":is(:is(li, td, th, blockquote, {HEADINGS}) {HEADINGS}, .tsd-index-heading)"
 _LAID_OUT_IN_LIST = (
-    f":is(ul > li {HEADINGS}[id]:not(.doc-heading-parameter), ul > li > section > {HEADINGS},"
-    f" ul > li > [{SIGNATURE}]:first-child, ul > li [{ENTRY}])"
+    f":is(ul > li > {HEADINGS}:first-child:not(.doc-heading-parameter), ul > li > section > {HEADINGS},"
+    f" ul > li > [{SIGNATURE}]:first-child, ul > li [{ENTRY}], li.blockList > *)"
 )
 _SAFE_IN_MARK = "/:@!$&'*+,;=()"
 
@@ -41,12 +42,12 @@ class _Heading(NamedTuple):
     """The element that holds the heading's whole section, if it is a nested entry."""
 
 
-def make_titles(titles: list[Node]) -> None:
-    """Make a first-level heading of a title that is written as another element."""
+def make_title(content: Node, titles: list[Node]) -> None:
+    """Make a first-level heading of a page's title that is written as another element."""
     for title in titles[:1]:
-        heading = new_element(title, "h1", title.text(separator=" "))
-        heading.attrs["data-title"] = "true"
-        title.replace_with(heading, move=True)
+        is_only_title = len(titles) == 1 and not content.css_first("h1")
+        if title.tag == "div" or is_only_title:
+            rename(title, "h1").unwrap_tags(["div"])
 
 
 def mark_headings(content: Node, writer: Writer) -> None:
@@ -58,20 +59,16 @@ def mark_headings(content: Node, writer: Writer) -> None:
     headings = _with_levels(content.css(HEADINGS))
     around: list[_Heading] = []
     for heading, holds_entry in zip(headings, _which_hold_entries(headings), strict=True):
-        while around and around[-1].level >= heading.level:
-            around.pop()
+        around = [outer for outer in around if outer.level < heading.level]
         # "Parameters" and "Examples" belong in their entry's chunk.
-        if not heading.is_entry and not holds_entry and any(one.is_entry and one.level > 1 for one in around):
+        if not heading.is_entry and not holds_entry and any(outer.is_entry and outer.level > 1 for outer in around):
             _make_label(heading.node)
             continue
         if heading.holder and around and _is_followed_by_text(heading.holder):
-            resumed = f"{'#' * heading.level} {_mark(around[-1].anchor, False)}"
-            heading.holder.insert_after(writer.block(heading.holder, resumed), move=True)
-        node = (
-            heading.node
-            if LEVELS[heading.node.tag or ""] == heading.level
-            else rename(heading.node, f"h{heading.level}")
-        )
+            end_of_entry = f"{'#' * heading.level} {_mark(around[-1].anchor, False)}"
+            heading.holder.insert_after(writer.block(heading.holder, end_of_entry), move=True)
+        tag = f"h{heading.level}"
+        node = heading.node if heading.node.tag == tag else rename(heading.node, tag)
         node.insert_child(" " + writer.inline(_mark(heading.anchor, heading.is_entry)))
         around.append(heading)
 
@@ -82,11 +79,11 @@ def _mark(anchor: str, is_entry: bool) -> str:
 
 def _free_headings(content: Node) -> None:
     """Take apart a list that only lays out sections, since a heading in a list starts none."""
-    for heading in content.css(_LAID_OUT_IN_LIST):
-        for item in [node for node in ancestors(heading) if node.tag == "li"]:
-            if item.parent and item.parent.tag == "ul" and is_inside(item, content):
-                for sibling in list(rename(item.parent, "div").iter()):
-                    rename(sibling, "div")
+    for inner in content.css(_LAID_OUT_IN_LIST):
+        for outer in [node for node in ancestors(inner) if node.tag == "ul" and is_inside(node, content)]:
+            for item in list(rename(outer, "div").iter()):
+                if item.tag == "li":
+                    rename(item, "div")
 
 
 def _make_label(heading: Node) -> None:
@@ -100,11 +97,8 @@ def _with_levels(nodes: list[Node]) -> list[_Heading]:
     holder_levels: dict[int, int] = {}
     section_level = 1
     for node in nodes:
-        outer = (
-            next((holder_levels[one.mem_id] for one in ancestors(node) if one.mem_id in holder_levels), 0)
-            if holder_levels
-            else 0
-        )
+        holders = (one.mem_id for one in ancestors(node) if one.mem_id in holder_levels)
+        outer = holder_levels.get(next(holders, 0), 0) if holder_levels else 0
         is_entry = ENTRY in node.attrs
         holder = node.parent if is_entry and node.parent and NESTED in node.parent.attrs else None
         if holder:
@@ -141,11 +135,11 @@ def _anchor(heading: Node) -> str:
     """The id is the heading's own, or a section's that it opens, or an empty element's in it or just above it."""
     if heading.id:
         return heading.id
-    for node in ancestors(heading, 3):
-        if node.tag in ("main", "article", "body") or not opens(heading, node):
-            break
-        if node.id and (node.tag == "section" or "sect" in node.attrs.sget("class")):
+    opened = list(takewhile(partial(opens, heading), ancestors(heading, 3)))
+    for node in opened:
+        if node.id and node.id != "main-content" and (node.tag == "section" or "sect" in class_of(node)):
             return node.id
-    above = [node for node in islice(elements_before(heading), 1) if node.tag in ("a", "span") and not has_text(node)]
-    targets = [*heading.css(":is([id], a[name])"), *above]
+    above = (next(elements_before(node), None) for node in (heading, *opened))
+    empty = [node for node in above if node and node.tag in ("a", "span") and not has_text(node)]
+    targets = [*heading.css(":is([id], a[name])"), *empty]
     return next(filter(None, (node.id or node.attrs.sget("name") for node in targets)), "")

@@ -6,10 +6,23 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode as Node
 
-from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, contents, new_element, remove, words_in
+from mdkc_action.built.tree import (
+    HEADINGS,
+    LEVELS,
+    ancestors,
+    class_of,
+    contents,
+    has_text,
+    new_element,
+    remove,
+    rename,
+    words_in,
+)
 from mdkc_action.markdown.links import as_target
 
 _PERMALINK_TEXTS = frozenset(["", "#", "¶", "§", "¤", "◆", "🔗", "∞", "↩", "↩︎"])
+_INLINE_TAGS = ("a", "b", "strong", "i", "em", "s", "del", "sup", "sub", "code", "tt", "kbd", "samp", "var", "cite")
+_BLOCKS = f"p, div, pre, ul, ol, table, {HEADINGS}"
 _CACHE_BUSTER = re.compile(r"\?(?:v|ver|version|hash|t|ts)=[\w.-]+$")
 _LINE_NUMBER = re.compile(r":\d+$")
 
@@ -29,7 +42,7 @@ def remove_permalinks(content: Node) -> None:
 
 def resolve_links(content: Node, base: str | None) -> None:
     """A link within the page stays as it is until chunking, which tells a table of contents by such links."""
-    resolve = cache(partial(_resolve, base))
+    resolve = cache(partial(absolute, base))
     for link in content.css("a"):
         target = link.attrs.sget("href").strip()
         is_to_own_heading = target.startswith("#") and any(node.tag in LEVELS for node in ancestors(link, 2))
@@ -38,7 +51,9 @@ def resolve_links(content: Node, base: str | None) -> None:
         elif not link.text().strip() and not link.css_first("img"):
             remove(link)
         else:
-            link.attrs["href"] = as_target(target) if target.startswith("#") else resolve(target)
+            # The index of a class's members repeats its headings too, but it says what the class has.
+            may_be_contents = target.startswith("#") and "index-link" not in class_of(link)
+            link.attrs["href"] = as_target(target) if may_be_contents else resolve(target)
             if "title" in link.attrs:
                 del link.attrs["title"]
     for picture in content.css(":is(img, iframe, video, audio)"):
@@ -46,17 +61,16 @@ def resolve_links(content: Node, base: str | None) -> None:
 
 
 def open_cards(content: Node) -> None:
-    """A link around blocks, as a card is, becomes a link on the first of them."""
-    for block in content.css(f"a[href] :is(p, div, pre, ul, table, {HEADINGS})"):
-        link = next((node for node in ancestors(block) if node.tag == "a"), None)
-        if link is None or "href" not in link.attrs:
-            continue
-        title = link.css_first(f":is({HEADINGS}, p)") or block
-        if title.tag != "pre" and not title.css_first(":is(p, div, pre, ul, table) *:is(p, div, pre, ul, table)"):
-            inner = new_element(link, "a", *contents(title))
-            inner.attrs["href"] = link.attrs.sget("href")
-            title.replace_with(new_element(link, "p", inner), move=True)
-        link.replace_with(new_element(link, "div", *contents(link)), move=True)
+    """Markdown has no link or emphasis around blocks. A link, as on a card, goes to the first line in it."""
+    for block in content.css(f":is({', '.join(_INLINE_TAGS)}) :is({_BLOCKS})"):
+        for wrapper in [node for node in ancestors(block) if node.tag in _INLINE_TAGS]:
+            lines = (node for node in wrapper.css(f":is({HEADINGS}, p, div)") if has_text(node))
+            title = next((node for node in lines if len(node.css(f":is({_BLOCKS})")) == 1), None)
+            if title and "href" in wrapper.attrs:
+                link = new_element(wrapper, "a", *contents(title))
+                link.attrs["href"] = wrapper.attrs.sget("href")
+                title.replace_with(new_element(wrapper, "p", link), move=True)
+            rename(wrapper, "div")
 
 
 def _source_of(picture: Node) -> str:
@@ -80,7 +94,7 @@ def _plain_picture(picture: Node, source: str) -> Node | str:
     return plain
 
 
-def _resolve(base: str | None, target: str) -> str:
+def absolute(base: str | None, target: str) -> str:
     try:
         return as_target(urljoin(base, target) if base and target else target)
     except ValueError:

@@ -14,7 +14,6 @@ _OPTIONS = ConversionOptions(
     bullets="-",
     escape_asterisks=True,
     escape_underscores=True,
-    autolinks=False,
     expand_abbreviations=False,
     include_blockquote_citations=False,
     br_in_tables=True,
@@ -40,6 +39,7 @@ _NEEDLESS_ESCAPE = re.compile(
 )
 # The converter knows only CommonMark, where these lines are prose.
 _LOOKS_LIKE_A_MARK = re.compile(r"(?m)^([ >]*+(?:- |\d+\. )?)(?=:::|\$\$|~~~)")
+_BETWEEN_LISTS = re.compile(r"(?m)^[ >]*+<!-- -->\n(?:[ >]*+\n)?")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
@@ -65,6 +65,8 @@ class Writer:
 
     def write(self, html: str) -> str:
         markdown = (convert(html, _OPTIONS).content or "").replace("\xa0", " ").replace("\u200b", "").strip()
+        if "<!-- -->" in markdown:
+            markdown = _BETWEEN_LISTS.sub("", markdown)
         if "\\" in markdown:
             markdown = _NEEDLESS_ESCAPE.sub(_unescape, markdown)
         if ":::" in markdown or "$$" in markdown or "~~~" in markdown:

@@ -18,12 +18,14 @@ from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.headings import MAX_ANCHOR
 from mdkc_action.markdown.hidden import Span, tidy
 from mdkc_action.markdown.parser import parse_blocks
+from mdkc_action.markdown.patterns import CODE_SPAN
 from mdkc_action.markdown.rules import containers, leaves, nesting
 from mdkc_action.markdown.state import Rules
 from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.markdown.tabs import tab_title
 
 _HEADING_MARK = re.compile(r" ?\{#(?P<anchor>[^\s{}]*+)(?P<entry> \.entry)?\}$")
+_BRACE = re.compile(rf"{CODE_SPAN}|\\.|\{{")
 _RULES: Rules = {
     "#": (leaves.ATX_HEADING,),
     "`": (leaves.FENCED_CODE,),
@@ -63,7 +65,8 @@ class FinishedDocument(Document):
     def _name_heading(self, heading: Block) -> Iterator[Span]:
         mark = _HEADING_MARK.search(heading.title)
         title = heading.title[: mark.start()] if mark else heading.title
-        heading.title = tab_title(title)
+        # A brace would otherwise be taken for the start of a shortcode, which a title leaves out.
+        heading.title = tab_title(_BRACE.sub(lambda found: "\\{" if found[0] == "{" else found[0], title))
         if not mark:
             return
         heading.anchor = unquote(mark["anchor"]) or None if len(mark["anchor"]) <= MAX_ANCHOR else None

@@ -12,7 +12,8 @@ _VERSION_TAGS = ("docsearch:version", "docusaurus_version", "readthedocs-version
 _NOINDEX = re.compile(r"(?i)\b(?:noindex|none)\b(?<!:none)")
 _REFRESH_TO_ADDRESS = re.compile(r"[\d.]*+\s*[;,]?\s*[^\s;,]")
 _DEVELOPMENT_SCRIPT = re.compile(
-    rb"<script [^<>]{0,200}?\bsrc=[^<> ]{0,200}?(?:livereload\.js|@vite/client|webpack-dev-server\.js|browser-sync-client)"
+    rb"<script [^<>]{0,200}?\bsrc=[^<> ]{0,200}?"
+    rb"(?:livereload\.js|@vite/client|webpack-dev-server\.js|browser-sync-client)"
 )
 # The development servers of Hugo and Jekyll write their own address into the pages.
 _DEVELOPMENT_ADDRESS = re.compile(r"https?://localhost:(?:1313|4000)/")

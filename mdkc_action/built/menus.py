@@ -9,8 +9,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 _MENUS = "nav, aside, [role=navigation], div:is(.sidebar, #sidebar, .navbar, .menu)"
 _NOT_MENUS = (
     "script, style, svg, form, footer, [class*=breadcrumb i], [aria-label*=breadcrumb i], .pagination, .pagination-nav,"
-    " [rel~=next], [rel~=prev], .sr-only, .visually-hidden"
+    " .relations, .related, [rel~=next], [rel~=prev], .sr-only, .visually-hidden"
 )
+_CONTENTS_IN_PAGE = ".toctree-wrapper"
+_LIST_TAGS = ("li", "ul", "ol")
 _CAPTION_CLASS = re.compile(r"title|caption|head")
 _LONGEST_CAPTION = 80
 _DEEPEST = 60
@@ -37,7 +39,12 @@ def read_menus(tree: LexborHTMLParser, find_page: FindPage, selector: str = _MEN
         if node.mem_id not in seen:
             seen.update(inner.mem_id for inner in node.css(selector))
             menus.append(_entries(node, find_page, 0))
-    return [menu for menu in menus if len({entry.page for entry in menu}) > 1]
+    # A menu that leads only to the pages before and after this one is a pager.
+    near = {find_page(link.attrs.sget("href")) for link in tree.css("link[rel=prev], link[rel=next]")} | {find_page("")}
+    menus = [menu for menu in menus if len(pages := {entry.page for entry in menu}) > 1 and not pages <= near]
+    if not menus and (lists := tree.css(_CONTENTS_IN_PAGE)):
+        return [[entry for node in lists for entry in _entries(node, find_page, 0)]]
+    return menus
 
 
 def _entries(node: LexborNode, find_page: FindPage, depth: int) -> list[MenuEntry]:
@@ -54,7 +61,7 @@ def _entries(node: LexborNode, find_page: FindPage, depth: int) -> list[MenuEntr
                 caption, head = (_text(child),), None
             continue
         groups = caption
-        if head and entries[-1].label and _is_list_under(child, head, len(own)):
+        if head and _is_list_under(child, own, head, entries[-1].label):
             groups = (*caption, entries[-1].label)
             entries[-1] = entries[-1]._replace(groups=groups)
         entries += [entry._replace(groups=tuple(dict.fromkeys(groups + entry.groups))) for entry in own]
@@ -71,19 +78,20 @@ def _target(link: LexborNode) -> str:
 
 
 def _is_caption(node: LexborNode) -> bool:
-    if node.tag in ("li", "ul", "ol") and not _CAPTION_CLASS.search(node.attrs.sget("class")):
+    if node.tag in _LIST_TAGS and not _CAPTION_CLASS.search(node.attrs.sget("class")):
         return False
     has_link = any(_target(link) != "#" for link in node.css("a"))
     text = _text(node)
     return not has_link and len(text) <= _LONGEST_CAPTION and any(map(str.isalnum, text))
 
 
-def _is_list_under(node: LexborNode, head: LexborNode, size: int) -> bool:
-    """Tell the list that belongs to a link from the link's neighbour, which is an element of the same kind."""
-    if head.tag == "li":
-        return False
+def _is_list_under(node: LexborNode, entries: list[MenuEntry], head: LexborNode, label: str) -> bool:
+    """Tell a link's own list from its neighbour, which is an element of the same kind or has another caption."""
+    captions = {entry.groups[:1] for entry in entries}
+    has_other_caption = node.tag not in _LIST_TAGS and len(captions) == 1 and not captions & {(), (label,)}
     is_same_kind = node.tag == head.tag and node.attrs.sget("class").split()[:1] == head.attrs.sget("class").split()[:1]
-    return not is_same_kind and (size > 1 or node.css_first("li") is not None)
+    is_list = len(entries) > 1 or node.css_first("li") is not None
+    return bool(label) and is_list and not (head.tag in _LIST_TAGS or is_same_kind or has_other_caption)
 
 
 def _text(node: LexborNode) -> str:

@@ -33,27 +33,7 @@ class _Sidebar(NamedTuple):
 def in_menu_order(pages: Collection[str], base: str, read: ReadFile) -> dict[str, tuple[str, ...]]:
     """Give each page's groups, with the pages in order. Pages are named by their files, and `base` ends in a slash."""
     pages = sorted(pages, key=lambda page: (_stem(page).count("/"), _stem(page) != "", page))
-    sidebars = list(_read_sidebars(pages, base, read))
-    top_bar = _top_bar(sidebars)
-    order: list[str] = []
-    entries: dict[str, MenuEntry] = {}
-    sections = {entry.page: position for position, entry in enumerate(top_bar)}
-    for sidebar in sidebars:
-        own = [entry.page for entry in sidebar.entries]
-        leads_here = _leading_to(own, top_bar) or _leading_to(own, entries.values())
-        groups = (*leads_here[0].groups, leads_here[0].label) if len(leads_here) == 1 else ()
-        first = [entry.page for entry in leads_here[:1]]
-        section = next((sections[page] for page in first if page in sections), len(top_bar))
-        order = _merged(order, own if set(first) <= set(own) else first + own)
-        for entry in sidebar.entries:
-            entry = entry._replace(groups=tuple(dict.fromkeys(groups + entry.groups)))
-            if entry.page not in entries:
-                entries[entry.page], sections[entry.page] = entry, section
-            elif len(entry.groups) > len(entries[entry.page].groups):
-                entries[entry.page] = entry
-    entries = {entry.page: entry for entry in top_bar} | entries
-    order = sorted(dict.fromkeys([*order, *entries]), key=sections.__getitem__)
-    listed = [entries[page] for page in order]
+    listed = _join_sidebars(list(_read_sidebars(pages, base, read)))
     return {entry.page: entry.groups for entry in _with_unlisted(_without_main_group(listed), pages)}
 
 
@@ -106,6 +86,30 @@ def _tidied(menu: list[MenuEntry], own_page: str) -> list[MenuEntry]:
     groups = [set(entry.groups) for entry in menu if _stem(entry.page)]
     shared = set.intersection(*groups) if groups else set()
     return [entry._replace(groups=tuple(name for name in entry.groups if name not in shared)) for entry in menu]
+
+
+def _join_sidebars(sidebars: list[_Sidebar]) -> list[MenuEntry]:
+    """Give each page that a menu lists, once, with the most groups that any sidebar puts it in."""
+    top_bar = _top_bar(sidebars)
+    order: list[str] = []
+    entries: dict[str, MenuEntry] = {}
+    sections = {entry.page: position for position, entry in enumerate(top_bar)}
+    for sidebar in sidebars:
+        own = [entry.page for entry in sidebar.entries]
+        leads_here = _leading_to(own, top_bar) or _leading_to(own, entries.values())
+        groups = (*leads_here[0].groups, leads_here[0].label) if len(leads_here) == 1 else ()
+        section = sections[leads_here[0].page] if leads_here else len(top_bar)
+        landing = [entry._replace(groups=()) for entry in leads_here[:1] if entry.page not in own]
+        order = _merged(order, [entry.page for entry in landing] + own)
+        for entry in landing + sidebar.entries:
+            entry = entry._replace(groups=tuple(dict.fromkeys(groups + entry.groups)))
+            if entry.page not in entries:
+                entries[entry.page], sections[entry.page] = entry, section
+            elif len(entry.groups) > len(entries[entry.page].groups):
+                entries[entry.page] = entry
+    entries = {entry.page: entry for entry in top_bar} | entries
+    order = sorted(dict.fromkeys([*order, *entries]), key=sections.__getitem__)
+    return [entries[page] for page in order]
 
 
 def _without_main_group(entries: list[MenuEntry]) -> list[MenuEntry]:

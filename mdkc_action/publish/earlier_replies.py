@@ -33,7 +33,7 @@ def take_replies(workspace: Workspace, source: str) -> str | None:
     except NoIndexAtUrl:
         return "--replies-from: no index is at that URL yet, so no replies were taken from it."
     except MdkcError as error:
-        raise MdkcError(f"--replies-from: {error} To do without its replies, leave the option out.") from None
+        raise MdkcError(f"--replies-from: {error} To do without its replies, leave it out.") from None
     return None
 
 

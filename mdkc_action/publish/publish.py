@@ -6,16 +6,19 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from mdkc_action.errors import MdkcError
+from mdkc_action.extras import require
 from mdkc_action.index.layout import Store
 from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record
 from mdkc_action.messages import count
+from mdkc_action.publish.build import is_build
 from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, page_copy
 from mdkc_action.publish.folder import INDEX_FILE, Content, Folder, is_file_name
+from mdkc_action.publish.from_source import read_source_site
 from mdkc_action.publish.index_file import compressed, published_records
 from mdkc_action.publish.listing import Header, Link, Listings
 from mdkc_action.publish.page import one_line
-from mdkc_action.publish.site import SiteContent, SitePage, read_site
+from mdkc_action.publish.site import SiteContent, SitePage
 from mdkc_action.workspace import Workspace
 
 
@@ -41,7 +44,7 @@ def publish(
     workspace: Workspace, directory: Path, site: str | None = None, title: str = "", description: str = ""
 ) -> Published:
     folder = Folder(directory)
-    content = read_site(workspace, site, directory)
+    content = _read_site(workspace, site, directory if is_build(directory) else None)
     notes = [
         f"Left out {count(len(paths), 'page')} {why}, such as {paths[0]}." for why, paths in content.left_out.items()
     ]
@@ -60,7 +63,16 @@ def publish(
     text_files, url = _make_files(content, header, copies, folder)
     written, removed = folder.replace_files(files | text_files)
     left_out = sorted(path for paths in content.left_out.values() for path in paths)
-    return Published(url, len(content.pages), written, removed, left_out, content.warnings + notes, problems)
+    return Published(url, len(content.pages), written, removed, left_out, [*content.warnings, *notes], problems)
+
+
+def _read_site(workspace: Workspace, name: str | None, build: Path | None) -> SiteContent:
+    if not workspace.has_built_index():
+        return read_source_site(workspace, name, build)
+    require("built", "Publishing a built site", "selectolax", "html_to_markdown")
+    from mdkc_action.publish.from_build import read_built_site
+
+    return read_built_site(workspace, name, build)
 
 
 def _indexed_pages(pages: list[SitePage], store: Store) -> Iterator[list[Record]]:

@@ -1,5 +1,5 @@
 name: mdkc-index
-description: Keep a JSONL retrieval index of a repository's Markdown, re-chunking and re-enriching only what changed.
+description: Keep a JSONL retrieval index of a repository's Markdown or built site, re-chunking and re-enriching only what changed.
 branding:
   icon: search
   color: green
@@ -8,6 +8,14 @@ inputs:
   mode:
     description: What to do with the index. One of artifact, commit, check and write.
     default: artifact
+  built:
+    description: The folder that the site's build wrote, to index in place of the source.
+  from-source:
+    description: Go back from an index of the built site to one of the source.
+    default: "false"
+  allow-mass-delete:
+    description: With built, accept a build that has lost over half of the index's pages.
+    default: "false"
   model:
     description: The model that enriches chunks. With none here or in mdkc.toml, no model is called.
   base-url:
@@ -18,6 +26,8 @@ inputs:
     description: The most calls in one run; the rest stays pending. By default max_calls in mdkc.toml, or else 2000.
   max-seconds:
     description: The most time for calls in one run; the rest stays pending. By default max_seconds in mdkc.toml, or else 1800. Keep it well under any timeout-minutes.
+  replies-from:
+    description: Published sites or index files to take paid replies from, one on each line.
   token:
     description: The token that pushes. By default the credentials that checkout left, or else the job's token.
   working-directory:
@@ -39,7 +49,7 @@ inputs:
   parts:
     description: After a matrix, the folder that the parts were downloaded to.
   publish:
-    description: The folder of a built site. It gets llms.txt, llms-full.txt and a Markdown copy of each page.
+    description: The folder of a built site. It gets llms.txt, llms-full.txt, a Markdown copy of each page and their index.
   publish-site:
     description: With publish, the name of the site that the folder holds. By default the main one.
   require-enriched:
@@ -115,6 +125,7 @@ runs:
       env:
         MDKC_PYTHON: ${{ steps.present.outputs.python || steps.python.outputs.python-path }}
         MDKC_FETCHED: ${{ steps.python.outputs.python-path }}
+        MDKC_INPUT_BUILT: ${{ inputs.built }}
       # In a container or on a self-hosted runner, setup-python's builds do not find their own libpython.
       run: |
         [ -z "$MDKC_FETCHED" ] || export LD_LIBRARY_PATH="${MDKC_FETCHED%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
@@ -128,11 +139,15 @@ runs:
         LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         MDKC_JOB_TOKEN: ${{ github.token }}
         MDKC_INPUT_MODE: ${{ inputs.mode }}
+        MDKC_INPUT_BUILT: ${{ inputs.built }}
+        MDKC_INPUT_FROM_SOURCE: ${{ inputs.from-source }}
+        MDKC_INPUT_ALLOW_MASS_DELETE: ${{ inputs.allow-mass-delete }}
         MDKC_INPUT_MODEL: ${{ inputs.model }}
         MDKC_INPUT_BASE_URL: ${{ inputs.base-url }}
         MDKC_INPUT_API_KEY: ${{ inputs.api-key }}
         MDKC_INPUT_MAX_CALLS: ${{ inputs.max-calls }}
         MDKC_INPUT_MAX_SECONDS: ${{ inputs.max-seconds }}
+        MDKC_INPUT_REPLIES_FROM: ${{ inputs.replies-from }}
         MDKC_INPUT_TOKEN: ${{ inputs.token }}
         MDKC_INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         MDKC_INPUT_ARTIFACT_NAME: ${{ inputs.artifact-name }}

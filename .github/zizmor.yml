@@ -6,4 +6,4 @@ rules:
         "*": hash-pin
   secrets-outside-env:
     # Not every GitHub plan has environments in private repositories, and an example has to work on all.
-    ignore: [artifact.yml, index-branch.yml, matrix.yml, pull-request.yml, write.yml]
+    ignore: [artifact.yml, index-branch.yml, matrix.yml, pull-request.yml, sphinx-pages.yml, write.yml]

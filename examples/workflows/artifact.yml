@@ -4,6 +4,8 @@ name: Docs index
 on:
   push:
     branches: [main]
+  schedule:
+    - cron: "17 4 1 * *" # upload it again each month, at no cost, so that it does not expire while the docs are quiet
 
 permissions: {}
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -26,12 +27,17 @@ def index() -> int:
         inputs = read_inputs()
         run_mode(Job(inputs, read_event(), result, _prepare(inputs)))
     except (MdkcError, OSError) as error:
-        result.say("error", str(error).removeprefix("--"))  # inputs reach the settings as flags of the same names
+        result.say("error", _with_input_names(str(error)))
         if result.report.spend.calls and has_artifacts():
             result.say("notice", "The replies that this run paid for are kept in an artifact, for the next new run.")
     except KeyboardInterrupt:
         result.say("error", "Cancelled. The next run reuses the replies that had arrived.")
     return _publish(result, inputs.strict)
+
+
+def _with_input_names(message: str) -> str:
+    """Inputs reach the pipeline as flags of the same names."""
+    return re.sub(r"--(built|from-source|allow-mass-delete)\b", r"the input \1", message.removeprefix("--"))
 
 
 def _prepare(inputs: Inputs) -> Path:

@@ -15,12 +15,14 @@ from mdkc_action.github.result import write_changes
 from mdkc_action.github.runner import log
 from mdkc_action.github.tree import (
     commit_index,
+    differs_from_checkout,
     has_index_of,
     index_path,
     open_committed,
     restore_attributes,
     staged_aside,
 )
+from mdkc_action.index.attributes import write_attributes
 from mdkc_action.index.overlay import Overlay
 from mdkc_action.index.reader import open_store
 from mdkc_action.index.single import FileStore
@@ -33,6 +35,10 @@ ATTEMPTS = 5
 
 class NothingToPush(Exception):
     """Why this run has no place for a commit. That is no failure."""
+
+
+class BuildOutdated(Exception):
+    """Why the built site may not be that of the branch's newest commit. That is no failure either."""
 
 
 class _Attempt(NamedTuple):
@@ -55,6 +61,8 @@ def push_index(indexer: Indexer, origin: Remote) -> None:
         if target != source:
             _check_claim(job, repository, source, tips.get(target))
             message += f"\n\nIndexed-Branch: {source}\nIndexed-Commit: {tips[source]}"
+        if indexer.checkout.built:
+            _refuse_outdated_build(job, indexer.checkout, source, tips[source])
         made = _make_commit(indexer, tips[source], tips.get(target), message, job.folder / f"attempt-{attempt}")
         job.result.index = None  # until a whole one is on the runner
         if not made.commit:
@@ -77,6 +85,18 @@ def push_index(indexer: Indexer, origin: Remote) -> None:
     )
 
 
+def _refuse_outdated_build(job: Job, checkout: Workspace, branch: str, tip: str) -> None:
+    """We cannot build the site of another commit, so the branch's tip must be the one that was built."""
+    if not differs_from_checkout(checkout, tip):
+        return
+    if job.event.is_pull_request and repository_of(checkout).ask("rev-parse", "HEAD") == os.environ["GITHUB_SHA"]:
+        raise MdkcError(
+            f"built: the site was not built from {branch}, but from its merge with the base branch. "
+            "Give actions/checkout the input ref: ${{ github.head_ref }}."
+        )
+    raise BuildOutdated(f"{branch} has moved on since the site was built. Its next run reuses the replies")
+
+
 def _make_commit(indexer: Indexer, source: str, parent: str | None, message: str, root: Path) -> _Attempt:
     job, checkout = indexer.job, indexer.checkout
     with staged_aside(repository_of(checkout), source, root):
@@ -87,8 +107,11 @@ def _make_commit(indexer: Indexer, source: str, parent: str | None, message: str
         side = replace(side, open_index=index, repository=repository_of(side)._replace(other_checkout=checkout.root))
         if parent:
             restore_attributes(side, parent)
-        indexer.take(side, [] if parent == source else [checkout.index], staged=True)
-        indexer.build(side, staged=True)
+        # A build belongs with the checkout's own files, since untracked ones can be its sources too.
+        workspace = replace(checkout, index=side.index, open_index=index) if checkout.built else side
+        indexer.take(workspace, [] if parent == source else [checkout.index], staged=not checkout.built)
+        indexer.build(workspace, staged=not checkout.built)
+        write_attributes(repository_of(side), side.index)
         baseline = f"the index at {parent[:7]}" if parent else "an empty index"
         job.result.changes = write_changes(Snapshot(old), Snapshot(index), baseline, job.folder)
         if index.touched and isinstance(old, FileStore):

@@ -43,6 +43,13 @@ class Indexer:
         # A branch can vanish after the first attempt has paid.
         result.report, result.index = replace(report, spend=result.report.spend), workspace.index
 
+    def copy_for_checkout(self, index: Path) -> Path:
+        """Make an index of the files that are checked out from that of another commit, with no call."""
+        copy = replace(self.checkout, index=self.job.folder / "checkout.jsonl")
+        self.take(copy, [index])
+        update(copy, replace(self._options(staged=False), enrich=False))
+        return copy.index
+
     def build(self, workspace: Workspace, staged: bool = False) -> None:
         """After a lost race this is called again, and finds the first call's replies in the journal."""
         parts, result, started = self.job.inputs.find_parts(), self.job.result, time.monotonic()
@@ -88,7 +95,7 @@ class Indexer:
 
     def _options(self, staged: bool) -> Options:
         self._last_line = time.monotonic()
-        return Options(staged=staged, shard=self.job.inputs.share, all_cores=True, progress=self._show)
+        return replace(self.job.inputs.options, staged=staged, progress=self._show)
 
     def _show(self, step: str, done: int, total: int) -> None:
         if time.monotonic() > self._last_line + _QUIET_SECONDS:

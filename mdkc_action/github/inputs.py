@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.github.api import has_artifacts
+from mdkc_action.pipeline.plan import Options
 from mdkc_action.repo.selection import Shard
 
 MODES = ("artifact", "commit", "check", "write")
@@ -19,11 +20,15 @@ _AUTHOR = re.compile(r"[^<>\n]*\w[^<>\n]*<[^<>\s]+>")
 @dataclass(frozen=True)
 class Inputs:
     mode: str = "artifact"
+    built: str = ""
+    from_source: bool = False
+    allow_mass_delete: bool = False
     model: str = ""
     base_url: str = ""
     api_key: str = field(default="", repr=False)
     max_calls: str = ""
     max_seconds: str = ""
+    replies_from: str = field(default="", repr=False)
     token: str = field(default="", repr=False)
     working_directory: str = "."
     artifact_name: str = "mdkc-index"
@@ -39,7 +44,15 @@ class Inputs:
 
     @property
     def flags(self) -> dict[str, str]:
-        return {name: getattr(self, name) for name in ("model", "base_url", "max_calls", "max_seconds")}
+        flags = {name: getattr(self, name) for name in ("model", "base_url", "max_calls", "max_seconds")}
+        # Like the other folders, it is named from the job's workspace and not from working-directory.
+        return flags | {"built": os.path.abspath(self.built) if self.built else ""}
+
+    @property
+    def options(self) -> Options:
+        return Options(
+            shard=self.share, from_source=self.from_source, allow_mass_delete=self.allow_mass_delete, all_cores=True
+        )
 
     @property
     def share(self) -> Shard | None:
@@ -85,11 +98,13 @@ def _check(inputs: Inputs) -> None:
         "branch": ("commit",),
         "shard": ("artifact", "commit"),
         "parts": ("artifact", "commit", "write"),
-        "publish": ("artifact", "check", "write"),
+        "replies_from": ("artifact", "commit", "write"),
         "require_enriched": ("check",),
     }.items():
         if getattr(inputs, name) and inputs.mode not in modes:
             raise MdkcError(f"{name.replace('_', '-')}: goes with mode {' or '.join(modes)}, not {inputs.mode}.")
+    if inputs.built and inputs.from_source:
+        raise MdkcError("from-source: an index comes wholly from the source or from a build. Leave out built.")
     if inputs.publish and inputs.share:
         raise MdkcError("publish: needs the whole index, so it belongs to the job that follows the matrix.")
     if inputs.publish_site and not inputs.publish:

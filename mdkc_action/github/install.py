@@ -31,6 +31,7 @@ LEFT_OUT = (
     "shellingham",
     "typer",
 )
+FOR_BUILT_SITES = ("html-to-markdown", "selectolax")
 _MOST_PIPS = 4
 # The job's mirror and proxy still count; its ideas on where and what to install do not.
 _IGNORED_VARIABLES = ("PYTHON", "PIP_PREFIX", "PIP_ROOT", "PIP_CONSTRAINT", "PIP_REQUIREMENT", "PIP_REQUIRE_VENV")
@@ -42,16 +43,17 @@ def fits() -> bool:
     return is_plain and has_modules and OLDEST <= sys.version_info[:2] <= NEWEST
 
 
-def install(temporary: Path) -> Path:
+def install(temporary: Path, reads_built_site: bool) -> Path:
     """Return the environment's interpreter. A job that uses the Action twice installs once."""
-    name = hashlib.sha256(f"{sys.executable} {ACTION}".encode() + REQUIREMENTS.read_bytes()).hexdigest()[:12]
+    choices = f"{sys.executable} {ACTION} {reads_built_site}"
+    name = hashlib.sha256(choices.encode() + REQUIREMENTS.read_bytes()).hexdigest()[:12]
     home = temporary / "mdkc-index" / f"environment-{name}"
     paths = sysconfig.get_paths("venv", {"base": str(home), "platbase": str(home)})
     link = Path(paths["purelib"]) / "mdkc-index.pth"
     if not link.exists():
         venv.create(home, clear=True, symlinks=os.name != "nt")
         # Most of pip's time goes on reading the index's list of files, on one core, so several pips share the work.
-        shares = share_out(min(os.cpu_count() or 1, _MOST_PIPS))
+        shares = share_out(min(os.cpu_count() or 1, _MOST_PIPS), reads_built_site)
         folders = [home / f"packages-{number}" for number in range(len(shares))]
         pips = list(map(_start_pip, shares, folders))
         statuses = [pip.wait() for pip in pips]
@@ -62,12 +64,13 @@ def install(temporary: Path) -> Path:
     return Path(paths["scripts"]) / ("python.exe" if os.name == "nt" else "python")
 
 
-def share_out(count: int) -> list[list[str]]:
+def share_out(count: int, reads_built_site: bool) -> list[list[str]]:
     """Divide the pins evenly by their number of hashes, which tells how many files a package has on the index."""
     pins = REQUIREMENTS.read_text(encoding="utf-8").replace("\\\n", "").splitlines()
     shares: list[list[str]] = [[] for _ in range(count)]
+    left_out = LEFT_OUT if reads_built_site else LEFT_OUT + FOR_BUILT_SITES
     for pin in sorted(pins, key=len, reverse=True):
-        if pin.partition("==")[0] not in LEFT_OUT:
+        if pin.partition("==")[0] not in left_out:
             min(shares, key=lambda share: sum(map(len, share))).append(pin)
     return shares
 
@@ -86,10 +89,14 @@ def _start_pip(pins: list[str], folder: Path) -> subprocess.Popen[bytes]:
 def main(step: str) -> int:
     if step == "fits":
         return 0 if fits() else 1
+    reads_built_site = any(os.environ.get(name, "").strip() for name in ("MDKC_INPUT_BUILT", "MDKC_BUILT"))
     try:
-        interpreter = install(Path(os.environ["RUNNER_TEMP"]))
+        interpreter = install(Path(os.environ["RUNNER_TEMP"]), reads_built_site)
     except ChildProcessError:
-        print("::error title=mdkc-index::pip failed; its message is above. Check that the runner can reach its index.")
+        advice = "Check that the runner can reach its index."
+        if reads_built_site:
+            advice += " The input built cannot be used on Alpine, on Intel Macs or on Windows on Arm."
+        print(f"::error title=mdkc-index::pip failed; its message is above. {advice}")
         return 1
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
         outputs.write(f"python={interpreter}\nlibraries={os.environ.get('LD_LIBRARY_PATH', '')}\n")

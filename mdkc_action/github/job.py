@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,6 +75,13 @@ class Job:
 
     def open(self, directory: str | Path, staged: bool = False) -> Workspace:
         workspace = open_workspace(directory, self.inputs.flags, staged, read_only=True)
+        if self.inputs.from_source:
+            workspace = replace(workspace, built=None)
+        if workspace.built and not find_spec("selectolax"):
+            raise MdkcError(
+                f"built: the settings name {workspace.settings.built}. Give that folder as the input built too, "
+                "so that the Action installs what reads it."
+            )
         settings = workspace.settings
         if settings.max_calls is None:
             settings = replace(settings, max_calls=MAX_CALLS)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from mdkc_action.combine import part_name
 from mdkc_action.errors import MdkcError
-from mdkc_action.github.commit import NothingToPush, push_index
+from mdkc_action.github.api import has_artifacts
+from mdkc_action.github.commit import BuildOutdated, NothingToPush, push_index
 from mdkc_action.github.indexer import Indexer
 from mdkc_action.github.job import Job, repository_of
 from mdkc_action.github.previous_index import INDEX_FILE, PreviousIndex, fetch_previous_indexes
@@ -17,7 +18,6 @@ from mdkc_action.index.overlay import Overlay
 from mdkc_action.index.reader import open_store
 from mdkc_action.index.snapshot import Snapshot, open_revision
 from mdkc_action.messages import count
-from mdkc_action.pipeline.plan import Options
 from mdkc_action.update import check
 from mdkc_action.workspace import Workspace
 
@@ -29,6 +29,7 @@ def run_mode(job: Job) -> None:
         raise MdkcError(f"branch: {inputs.branch} is not a name that git allows. Choose one such as docs-index.")
     if Path(inputs.working_directory).resolve() != checkout.root:
         job.result.say("notice", "The whole repository is indexed. To index one folder, set include in mdkc.toml.")
+    _take_replies(job, checkout)
 
     if inputs.mode == "check":
         _check(job, checkout)
@@ -43,13 +44,23 @@ def run_mode(job: Job) -> None:
             push_index(indexer, Remote(repository, inputs.token))
         except NothingToPush as reason:
             _preview(indexer, str(reason))
+        except BuildOutdated as reason:
+            _keep_replies(indexer, str(reason))
     if inputs.publish and not job.result.report.stale:
-        publish_site(job, checkout)
+        publish_site(indexer)
+
+
+def _take_replies(job: Job, checkout: Workspace) -> None:
+    for source in filter(None, map(str.strip, job.inputs.replies_from.splitlines())):
+        from mdkc_action.publish.earlier_replies import take_replies
+
+        if note := take_replies(checkout, source):
+            job.result.say("notice", note.removeprefix("--"))
 
 
 def _check(job: Job, checkout: Workspace) -> None:
     # An outsider has no key to enrich with.
-    report = check(checkout, Options(all_cores=True), job.inputs.require_enriched and not job.event.outsider)
+    report = check(checkout, job.inputs.options, job.inputs.require_enriched and not job.event.outsider)
     job.result.report, job.result.index, job.result.changed = report, checkout.index, bool(report.stale)
     job.result.headline = "The committed index is up to date."
     if report.stale:
@@ -76,6 +87,12 @@ def _upload(indexer: Indexer) -> None:
 def _preview(indexer: Indexer, reason: str) -> None:
     _build_aside(indexer, INDEX_FILE, paying=False)
     indexer.job.result.headline = f"A preview only. Nothing was committed or uploaded, because {reason}."
+
+
+def _keep_replies(indexer: Indexer, reason: str) -> None:
+    """Index the build, so that its site can be published. The step after this one uploads the replies."""
+    _build_aside(indexer, INDEX_FILE, paying=has_artifacts())
+    indexer.job.result.headline = f"Nothing was committed, because {reason}."
 
 
 def _build_aside(indexer: Indexer, name: str, paying: bool) -> bool:

@@ -58,6 +58,12 @@ def has_index_of(checkout: Workspace, commit: str, index: str) -> bool:
     return bool(theirs) and theirs == ours and not repository.run("--literal-pathspecs", "--no-optional-locks", *status)
 
 
+def differs_from_checkout(checkout: Workspace, commit: str) -> bool:
+    """Whether a commit differs from the one that is checked out, in anything but the index."""
+    others = [f":(exclude,literal){path}" for path in (index_path(checkout), _attributes_path(checkout)) if path]
+    return bool(repository_of(checkout).run("diff-tree", "-r", "--name-only", "HEAD", commit, "--", ".", *others))
+
+
 def restore_attributes(side: Workspace, commit: str) -> None:
     """The pipeline then finds the commit's own `.gitattributes`, and leaves it alone if the user has edited it."""
     if name := _attributes_path(side):

@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from mdkc_action.github.inputs import Inputs, variable
+from mdkc_action.github.install import FOR_BUILT_SITES
 from mdkc_action.github.result import Result
 from mdkc_action.setup.workflow import starter_workflow
 from tests.github.act import TOOLS, USES
@@ -79,7 +80,7 @@ def test_the_starter_is_the_commit_example_for_any_branch_name():
         assert workflow["jobs"]["index"]["steps"][1]["uses"] == "me/tool@a#b"
 
 
-def test_requirements_pin_and_hash_every_base_dependency():
+def test_requirements_pin_and_hash_every_dependency_of_the_action():
     text = (PROJECT / "requirements.txt").read_text()
     assert "://" not in text
     pins = {}
@@ -89,7 +90,10 @@ def test_requirements_pin_and_hash_every_base_dependency():
         (specifier,) = pin.specifier
         assert hashes and specifier.operator == "=="
         pins[pin.name] = specifier.version
-    for dependency in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    built = project["optional-dependencies"]["built"]
+    assert tuple(Requirement(dependency).name for dependency in built) == FOR_BUILT_SITES
+    for dependency in project["dependencies"] + built:
         wanted = Requirement(dependency)
         version = pins.get(canonicalize_name(wanted.name))
         assert version and version in wanted.specifier, f"{wanted}: lock again, as docs/development.md says"
@@ -104,8 +108,10 @@ def test_requirements_pin_and_hash_every_base_dependency():
         ["zizmor", "--offline", "--strict-collection", "--config", ".github/zizmor.yml", "action.yml", *WORKFLOWS],
         ["check-jsonschema", "--builtin-schema", "vendor.github-actions", "action.yml"],
         ["check-jsonschema", "--builtin-schema", "vendor.github-workflows", *WORKFLOWS],
+        ["check-jsonschema", "--builtin-schema", "vendor.readthedocs", "examples/readthedocs.yaml"],
+        ["check-jsonschema", "--builtin-schema", "vendor.gitlab-ci", "examples/gitlab-ci.yml"],
     ],
-    ids=["actionlint", "zizmor", "action schema", "workflow schema"],
+    ids=["actionlint", "zizmor", "action schema", "workflow schema", "Read the Docs schema", "GitLab schema"],
 )
 def test_the_linters_find_nothing(command):
     done = subprocess.run([Path(TOOLS, "bin", command[0]), *command[1:]], cwd=PROJECT, capture_output=True, text=True)

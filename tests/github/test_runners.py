@@ -36,11 +36,12 @@ def test_a_python_without_pip_does_not_fit(tmp_path):
     assert [subprocess.run([python, "-I", install.__file__, "fits"]).returncode for python in pythons] == [0, 1]
 
 
-@pytest.mark.parametrize("count", [1, 4])
-def test_every_pin_that_is_needed_goes_to_one_pip_with_its_hashes(count):
-    pins = [pin for share in install.share_out(count) for pin in share]
+@pytest.mark.parametrize(("count", "is_built"), [(1, False), (4, False), (4, True)])
+def test_every_pin_that_is_needed_goes_to_one_pip_with_its_hashes(count, is_built):
+    pins = [pin for share in install.share_out(count, is_built) for pin in share]
     locked = [line.partition("==")[0] for line in install.REQUIREMENTS.read_text().splitlines() if "==" in line]
-    assert sorted([*(pin.partition("==")[0] for pin in pins), *install.LEFT_OUT]) == sorted(locked)
+    left_out = install.LEFT_OUT + (() if is_built else install.FOR_BUILT_SITES)
+    assert sorted([*(pin.partition("==")[0] for pin in pins), *left_out]) == sorted(locked)
     assert all("--hash=sha256:" in pin for pin in pins)
 
 

@@ -9,7 +9,7 @@ def site(hub, tmp_path):
     return tmp_path / "built"
 
 
-@pytest.mark.parametrize("mode", ["write", "artifact", "check"])
+@pytest.mark.parametrize("mode", ["write", "artifact", "check", "commit"])
 def test_publish_writes_what_the_command_would(hub, site, tmp_path, mode):
     if mode != "check":  # the committed index is then behind
         hub.author.edit("docs/a.md", "about Water", "about rain")
@@ -19,6 +19,15 @@ def test_publish_writes_what_the_command_would(hub, site, tmp_path, mode):
     hub.author.run("publish", str(tmp_path / "by-hand"))
     for name in ("llms.txt", "llms-full.txt", "a/index.md"):
         assert (site / name).read_text() == (tmp_path / "by-hand" / name).read_text()
+
+
+def test_commit_publishes_the_commit_that_was_checked_out_although_it_indexes_a_newer_one(hub, site):
+    hub.author.edit("docs/a.md", "about Water", "about rain")
+    hub.author.commit()
+    hub.author.git("push", "-q", "origin", "HEAD")
+    hub.run(mode="commit", publish=str(site))
+    assert "about rain" in str(hub.clone().records())
+    assert "about Water" in (site / "a/index.md").read_text()
 
 
 def test_a_file_in_the_way_warns_and_fails_only_a_strict_run(hub, site):
@@ -33,6 +42,5 @@ def test_nothing_is_published_from_a_stale_check_or_with_the_wrong_inputs(hub, s
     hub.author.edit("docs/a.md", "about Water", "about rain")
     hub.push()
     hub.run(mode="check", publish=str(site), fails=True)
-    assert "publish: goes with mode" in hub.run(mode="commit", publish=str(site), fails=True).log
     assert "The sites are mkdocs" in hub.run(mode="write", publish=str(site), publish_site="shop", fails=True).log
     assert not site.exists()

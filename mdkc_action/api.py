@@ -50,9 +50,18 @@ def chunk(text: str, path: str = "document.md", **settings: Any) -> list[Record]
     return build_document(parse_source(path, source, chosen, sites), chosen)
 
 
-def update(directory: str | Path = ".", *, staged: bool = False, rebuild: bool = False, **settings: Any) -> Report:
+def update(
+    directory: str | Path = ".",
+    *,
+    staged: bool = False,
+    rebuild: bool = False,
+    from_source: bool = False,
+    allow_mass_delete: bool = False,
+    **settings: Any,
+) -> Report:
     """Bring a repository's or folder's index up to date. What could not be done is in the report's `problems`."""
-    return pipeline.update(_open(directory, settings, staged), Options(staged=staged, rebuild=rebuild))
+    options = Options(staged, rebuild, from_source=from_source, allow_mass_delete=allow_mass_delete)
+    return pipeline.update(_open(directory, settings, staged), options)
 
 
 def read_index(directory: str | Path = ".", *, index: str | Path | None = None) -> Iterator[Record]:

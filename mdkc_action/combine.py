@@ -12,6 +12,7 @@ from mdkc_action.index.snapshot import Snapshot
 from mdkc_action.messages import count
 from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.pipeline.report import Report
+from mdkc_action.pipeline.switching import carry_across
 from mdkc_action.repo.selection import Shard
 from mdkc_action.update import update
 from mdkc_action.workspace import Workspace
@@ -77,6 +78,8 @@ def adopt(workspace: Workspace, others: Sequence[Path], options: Options, on_tie
     with LocalState(workspace.state_dir) as state, state.lock("index"):
         here = make_plan(workspace, state, options)
         plans = [make_plan(replace(workspace, index=other), state, options) for other in others if other.exists()]
+        for plan in plans:
+            carry_across(plan, state)
         stamps = {}
         for path in here.documents:
             if path not in here.foreign and (better := _find_better(path, here, plans, on_tie)):

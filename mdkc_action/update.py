@@ -11,6 +11,7 @@ from mdkc_action.pipeline.history import import_replies
 from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.pipeline.report import Enriched, Report
+from mdkc_action.pipeline.switching import carry_across
 from mdkc_action.pipeline.totals import list_stale, make_report
 from mdkc_action.pipeline.write import Written, write_documents
 from mdkc_action.repo.selection import refuse_unmatched
@@ -34,6 +35,7 @@ def run_steps(
         plan = make_plan(workspace, state, options, parsed)
         _check_only(plan)
         approve(plan)
+        carry_across(plan, state)
         import_replies(plan, state.journal, parsed)
         built = build_documents(plan, plan.stale, parsed, state)
         written = write_documents(plan, built, state)

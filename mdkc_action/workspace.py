@@ -41,6 +41,9 @@ class Workspace:
             )
         return self.built
 
+    def has_build(self) -> bool:
+        return self.built is not None and self.built.is_dir()
+
     def has_built_index(self) -> bool:
         return any(map(is_built_page, self.store().versions()))
 

@@ -39,14 +39,19 @@ def show_command(
     store = workspace.store()
     documents = list_documents(store)
     from_here = Path(os.path.relpath(os.path.realpath(path), workspace.root)).as_posix()
-    document = next((name for name in (from_here, Path(path).as_posix()) if name in documents), None)
+    names = [from_here, Path(path).as_posix()]
+    if workspace.built:
+        names.append(Path(os.path.relpath(os.path.realpath(path), workspace.built)).as_posix())
+    document = next((name for name in names if name in documents), None)
     if document is None:
         from mdkc_action.doctor.examine import why_left_out
 
-        for name in dict.fromkeys((from_here, Path(path).as_posix())):
+        for name in dict.fromkeys(names):
             if reason := why_left_out(workspace, name):
                 raise MdkcError(f"{path}: not in the index: {reason}.")
         advice = "".join(f" Did you mean {name}?" for name in get_close_matches(path, documents, n=1))
+        if not advice and workspace.has_built_index():
+            advice = f" Name a page by its file in the built site, such as {min(documents)}."
         raise MdkcError(f"{path}: not in the index.{advice or ' Add it to git, and run mdkc-index.'}")
     records = read_document(store, document)
     for record in records:

@@ -54,6 +54,10 @@ def hook_command(
 def merge_driver_command(base: Path, ours: Path, theirs: Path, path: str) -> None:
     """Merge three versions of an index file, as git asks."""
     from mdkc_action.hook.merge_driver import merge_files
+    from mdkc_action.index.layout import is_built_page
 
     for document in merge_files(base, ours, theirs, path):
-        warn(f"{document}: its records are stale, and hold only what both sides agree on. Run mdkc-index.")
+        if is_built_page(document):
+            warn(f"{document}: its records are stale until the next run of mdkc-index with a build.")
+        else:
+            warn(f"{document}: its records are stale, and hold only what both sides agree on. Run mdkc-index.")

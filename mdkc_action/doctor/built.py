@@ -5,9 +5,10 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote
 
-from mdkc_action.doctor.findings import BuiltFindings, Finding
+from mdkc_action.doctor.findings import Finding, LinkFindings
 from mdkc_action.doctor.pages import Examined
 from mdkc_action.errors import MdkcError
+from mdkc_action.index.layout import is_built_page
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.routes import built_files
 
@@ -29,21 +30,28 @@ class _Html(HTMLParser):
             self.is_listed = False
 
 
-def check_built(folder: Path, sites: list[Site], pages: list[Examined]) -> BuiltFindings:
+Link = tuple[str, str, str]
+"""A document's path, the route of its page, and a whole link to that page."""
+
+
+def check_built(folder: Path, sites: list[Site], pages: list[Examined]) -> LinkFindings:
+    return check_links(folder, {site.name: _routes(site, pages) for site in sites if site.url})
+
+
+def check_links(folder: Path, by_site: dict[str | None, list[Link]]) -> LinkFindings:
     """Check the site that the folder seems to be built from, which is the one with the most pages in it."""
-    files = {file.relative_to(folder).as_posix() for file in folder.rglob("*.html") if file.is_file()}
-    if not files:
+    files = {file.relative_to(folder).as_posix() for file in folder.rglob("*.htm*") if file.is_file()}
+    if not (files := set(filter(is_built_page, files))):
         raise MdkcError(f"--built: {folder} holds no HTML files. Build the site, and name the folder that it is in.")
-    routes = [(site, _routes(site, pages)) for site in sites if site.url]
-    if not routes:
+    if not by_site:
         raise MdkcError("--built: no site has an address, so there are no links to check. Set site_url.")
-    site, its_routes = max(routes, key=lambda item: sum(bool(_file(route, files)) for _, route, _ in item[1]))
+    site, its_routes = max(by_site.items(), key=lambda item: sum(bool(_file(route, files)) for _, route, _ in item[1]))
 
     @cache
     def html(name: str) -> _Html:
         return _Html(folder / name)
 
-    found, linked = BuiltFindings(site.name, len(its_routes)), set()
+    found, linked = LinkFindings(site, len(its_routes)), set()
     for path, route, url in its_routes:
         name, fragment = _file(route, files), url.partition("#")[2]
         linked.add(name)
@@ -56,8 +64,7 @@ def check_built(folder: Path, sites: list[Site], pages: list[Examined]) -> Built
     return found
 
 
-def _routes(site: Site, pages: list[Examined]) -> list[tuple[str, str, str]]:
-    """List each link into a site, as its page's path, its route and the whole link."""
+def _routes(site: Site, pages: list[Examined]) -> list[Link]:
     start = site.url or ""
     links = ((page.path, url) for page in pages if page.place.site == site.name for url in page.urls)
     return [

@@ -1,14 +1,19 @@
 """Gathers the findings for a whole repository, or the reason for one file."""
 
+import re
 from functools import partial
 from pathlib import Path
 
+import orjson
+
 from mdkc_action.doctor.built import check_built
-from mdkc_action.doctor.findings import Finding, Findings, SiteFindings
+from mdkc_action.doctor.built_index import examine_build, why_page_is_out
+from mdkc_action.doctor.findings import Finding, Findings, SiteFindings, editions_of
 from mdkc_action.doctor.links import broken_links
 from mdkc_action.doctor.pages import Examined, examine_file
 from mdkc_action.doctor.unread import unread_pages
 from mdkc_action.markdown.source import is_markdown
+from mdkc_action.markdown.withheld import Withheld
 from mdkc_action.parallel import map_on_cores
 from mdkc_action.pipeline.behind import look_at
 from mdkc_action.pipeline.plan import Plan
@@ -19,6 +24,8 @@ from mdkc_action.workspace import Workspace
 
 
 def examine(workspace: Workspace, built: Path | None = None) -> Findings:
+    if workspace.built or workspace.has_built_index():
+        return examine_build(workspace, built)
     plan = look_at(workspace, all_cores=True)
     examine_one = partial(examine_file, plan.source, workspace.settings, plan.sites)
     files = {file.path: file for file in map_on_cores(examine_one, plan.documents, allowed=True)}
@@ -37,6 +44,9 @@ def examine(workspace: Workspace, built: Path | None = None) -> Findings:
         ],
         left_out=[Finding(file.path, file.place.hidden) for file in files.values() if file.place.hidden]
         + [Finding(path, why_not_selected(path, workspace.settings)) for path in unselected],
+        withheld=[
+            Finding(file.path, _settled_by(one), one.construct) for file in files.values() for one in file.withheld
+        ],
         without_address=[Finding(page.path, _why_no_address(page, plan)) for page in pages if not page.place.url],
         not_read=list(unread_pages(plan)),
         template_syntax=[Finding(page.path, "it is not run", text) for page in pages for text in page.templates],
@@ -46,7 +56,11 @@ def examine(workspace: Workspace, built: Path | None = None) -> Findings:
 
 
 def why_left_out(workspace: Workspace, path: str) -> str | None:
-    """Say why a tracked Markdown file has no records, or give None if it is no such file or should have some."""
+    """Say why a file has no records, or give None if it is no tracked Markdown or built page, or should have some."""
+    if workspace.has_build():
+        return why_page_is_out(look_at(workspace, all_cores=True).origin, path)
+    if workspace.built or workspace.has_built_index():
+        return None
     plan = look_at(workspace, all_cores=True)
     if not is_markdown(path) or path not in plan.source.paths():
         return None
@@ -56,12 +70,21 @@ def why_left_out(workspace: Workspace, path: str) -> str | None:
     return file.problem or file.place.hidden
 
 
+def _settled_by(withheld: Withheld) -> str:
+    """Give the lines for the settings file. TOML reads a dotted key as nested tables, as `variables` takes them."""
+    if not withheld.variables:
+        return "no setting can settle it; to index what readers see, set `built`"
+    keys = (".".join(map(_toml_key, name.split("."))) for name in withheld.variables)
+    return "to settle it, give the value that the build has: " + " and ".join(
+        f"`variables.{key} = false`" for key in keys
+    )
+
+
+def _toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else orjson.dumps(name).decode()
+
+
 def _describe(site: Site, own: list[Placement]) -> SiteFindings:
-    languages = sorted({place.language for place in own if place.language})
-    versions = {place.version: place.latest for place in own if place.version}
-    labels = [
-        f"{version} (latest)" if latest and "latest" not in version else version for version, latest in versions.items()
-    ]
     return SiteFindings(
         site.name,
         site.generator or None,
@@ -69,8 +92,7 @@ def _describe(site: Site, own: list[Placement]) -> SiteFindings:
         site.url,
         site.docs_dir,
         len(own),
-        languages,
-        labels,
+        *editions_of(own),
         site.notes,
     )
 

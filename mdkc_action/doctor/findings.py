@@ -6,6 +6,7 @@ from typing import Any
 
 from mdkc_action.errors import Exit
 from mdkc_action.messages import count
+from mdkc_action.sites.placement import Placement
 
 _EXAMPLES = 5
 
@@ -35,14 +36,44 @@ class SiteFindings:
         where = f"at {self.url}" if self.url else "with no known address"
         origin = self.configuration or "the settings"
         yield f"{self.name or self.docs_dir or '.'}: {generator} from {origin}, {count(self.pages, 'page')} {where}"
-        for label, names in (("languages", self.languages), ("versions", self.versions)):
-            if names:
-                yield f"  {label}: {', '.join(names)}"
+        yield from _edition_lines(self.languages, self.versions)
         yield from (f"  note: {note}" for note in self.notes)
 
 
+@dataclass(frozen=True)
+class BuildFindings:
+    """The build that an index comes from."""
+
+    folder: str | None
+    """None if it is not here."""
+    url: str | None
+    """The address of its first page."""
+    languages: list[str]
+    versions: list[str]
+
+    def lines(self, pages: int) -> Iterator[str]:
+        where = f"from {self.url}" if self.url else "with no known address"
+        yield f"{self.folder or 'The index'}: built site, {count(pages, 'page')} {where}"
+        yield from _edition_lines(self.languages, self.versions)
+        if not self.folder:
+            yield "  note: the build is not here. To see what it leaves out, run mdkc-index --built DIR doctor"
+
+
+def editions_of(places: list[Placement]) -> tuple[list[str], list[str]]:
+    """List the languages and the versions of some pages."""
+    versions = {place.version: place.latest for place in places if place.version}
+    labels = [f"{name} (latest)" if latest and "latest" not in name else name for name, latest in versions.items()]
+    return sorted({place.language for place in places if place.language}), labels
+
+
+def _edition_lines(languages: list[str], versions: list[str]) -> Iterator[str]:
+    for label, names in (("languages", languages), ("versions", versions)):
+        if names:
+            yield f"  {label}: {', '.join(names)}"
+
+
 @dataclass
-class BuiltFindings:
+class LinkFindings:
     """How the addresses compare with a built site."""
 
     site: str | None
@@ -55,14 +86,16 @@ class BuiltFindings:
 class Findings:
     sites: list[SiteFindings] = field(default_factory=list)
     """The main one is first."""
+    build: BuildFindings | None = None
     pages: int = 0
     problems: list[Finding] = field(default_factory=list)
     left_out: list[Finding] = field(default_factory=list)
+    withheld: list[Finding] = field(default_factory=list)
     without_address: list[Finding] = field(default_factory=list)
     not_read: list[Finding] = field(default_factory=list)
     template_syntax: list[Finding] = field(default_factory=list)
     broken_links: list[Finding] = field(default_factory=list)
-    built: BuiltFindings | None = None
+    built: LinkFindings | None = None
 
     @property
     def exit_code(self) -> Exit:
@@ -74,10 +107,13 @@ class Findings:
     def lines(self) -> Iterator[str]:
         for site in self.sites:
             yield from site.lines()
-        if not self.sites and not self.problems:
+        if self.build:
+            yield from self.build.lines(self.pages)
+        elif not self.sites and not self.problems:
             yield f"No site was found, so all Markdown is indexed: {count(self.pages, 'document')}."
         yield from _section("Cannot be read", self.problems)
         yield from _section("Left out", self.left_out)
+        yield from _section("Withheld, because it cannot be told whether readers see it", self.withheld)
         yield from _section("Pages with no address", self.without_address)
         yield from _section("Pages that are not read", self.not_read)
         yield from _section("Template syntax left in the text", self.template_syntax)

@@ -10,6 +10,7 @@ from mdkc_action.chunking.chunk import Chunk
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.markdown.patterns import CODE_SPAN
+from mdkc_action.markdown.withheld import Withheld
 from mdkc_action.pipeline.document import parse_source
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.placement import Placement
@@ -34,13 +35,15 @@ class Examined(NamedTuple):
     links: tuple[str, ...] = ()
     templates: tuple[str, ...] = ()
     is_page: bool = False
+    withheld: tuple[Withheld, ...] = ()
 
 
 def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) -> Examined:
     try:
         page = parse_source(path, source, settings, sites).page
         if not page.chunks:
-            return Examined(path, page.placement._replace(hidden=page.placement.hidden or "it has no text"))
+            place = page.placement._replace(hidden=page.placement.hidden or "it has no text")
+            return Examined(path, place, withheld=tuple(page.withheld))
         written_ids = {"".join(groups) for groups in _WRITTEN_ID.findall(read_text(source, path) or "")}
     except (DocumentError, UnavailableError) as error:
         return Examined(path, Placement(None), str(error))
@@ -58,6 +61,7 @@ def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) 
         links=tuple(dict.fromkeys(link for chunk in page.chunks for link in _links(chunk))),
         templates=templates,
         is_page=True,
+        withheld=tuple(page.withheld),
     )
 
 

@@ -29,7 +29,9 @@ def unread_pages(plan: Plan) -> Iterator[Finding]:
         return sorted(as_markdown[path] for path in chosen if not sites.hidden_by_path(path))
 
     for path in could_be_pages([path for path in plan.source.paths() if posixpath.splitext(path)[1] in _FORMATS]):
-        yield Finding(path, f"it is {_FORMATS[posixpath.splitext(path)[1]]}, and only Markdown is read")
+        yield Finding(
+            path, f"it is {_FORMATS[posixpath.splitext(path)[1]]}, which is read only from the built site; set `built`"
+        )
     untracked = could_be_pages(list(filter(is_markdown, plan.status.untracked)))
     yield from (Finding(path, "git does not track it; add it") for path in untracked)
     folders = sorted({page_set.folder or "." for site in sites.sites if site.name for page_set in site.page_sets})

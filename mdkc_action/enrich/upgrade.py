@@ -1,8 +1,9 @@
-"""Moves the replies in an older chunker's records to the chunks that hold their text now."""
+"""Moves the replies in an older chunker's records, or in the other origin's, to the chunks that hold their text now."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +27,15 @@ _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7
 _MAX_HOLDERS = 50
 
 
+class Change(Enum):
+    """What lies between a document's old records and its new chunks."""
+
+    CHUNKER = auto()
+    CHUNKER_AND_EDIT = auto()
+    ORIGIN = auto()
+    """One is from a source file and the other from its built page, so their lines have nothing in common."""
+
+
 class _Paid(NamedTuple):
     fields: Enrichment
     words: list[str]
@@ -34,7 +44,7 @@ class _Paid(NamedTuple):
     is_part: bool
 
 
-def carry_over(records: list[Record], page: Page, is_same_source: bool) -> list[Reply]:
+def carry_over(records: list[Record], page: Page, change: Change) -> list[Reply]:
     """Give the replies under the keys that their texts have now, but none that quotes a word which is now hidden.
 
     Replies whose texts are now in one chunk, as the rows of a table that has lost its padding are, are combined.
@@ -45,7 +55,7 @@ def carry_over(records: list[Record], page: Page, is_same_source: bool) -> list[
     paid = [old for record in records for old in _paid_in(record)]
     moves = [(old, old.fields["enrichment_key"]) for old in paid if old.fields["enrichment_key"] in current]
     if moved := [old for old in paid if old.fields["enrichment_key"] not in current]:
-        matches = _matches(moved, page.chunks, is_same_source)
+        matches = _matches(moved, page.chunks, change)
         moves += [(old, keys[index]) for old, index in matches if not old.fields["enrichment_error"]]
     words = page_words(page.chunks)
     hidden = words_of(records) - words - _dropped_markup(records, page)
@@ -79,12 +89,14 @@ def _pairs(words: list[str]) -> set[tuple[str, str]]:
     return set(pairwise(words if len(words) > 1 else ["", *words]))
 
 
-def _matches(paid: list[_Paid], chunks: list[Chunk], is_same_source: bool) -> Iterator[tuple[_Paid, int]]:
+def _matches(paid: list[_Paid], chunks: list[Chunk], change: Change) -> Iterator[tuple[_Paid, int]]:
     """Yield each reply with the position of the chunk that holds most of its text, the best match first."""
     words = [_words(chunk.text) for chunk in chunks]
     holders: dict[tuple[str, str], list[int]] = {}
-    for index, own in enumerate(words):
-        for pair in _pairs(own):
+    sizes = []
+    for index, own in enumerate(map(_pairs, words)):
+        sizes.append(len(own))
+        for pair in own:
             holders.setdefault(pair, []).append(index)
     found = []
     for old in paid:
@@ -95,7 +107,9 @@ def _matches(paid: list[_Paid], chunks: list[Chunk], is_same_source: bool) -> It
         for index, count in shared.items():
             chunk = chunks[index]
             lines = len(range(max(old.lines.start, chunk.start_line), min(old.lines.stop, chunk.end_line + 1)))
-            if is_same_source:
+            if change is Change.ORIGIN:
+                fits, lines = 2 * count >= min(len(pairs), sizes[index]), 0
+            elif change is Change.CHUNKER:
                 fits = lines > 0 and 2 * len(held) >= len(pairs)
             else:
                 fits = (lines > 0 or not old.is_part) and " ".join(["", *words[index], ""]) in " ".join(

@@ -9,18 +9,24 @@ from functools import partial
 from typing import NamedTuple
 
 from mdkc_action.cache.state import LocalState
+from mdkc_action.chunking.assembly import chunk_document
+from mdkc_action.chunking.chunk import Page, Sizes
+from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.evaluation import controls
 from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record, enrichments, is_paid, wants_calls
+from mdkc_action.markdown.finished import FinishedDocument
 from mdkc_action.pipeline.document import ParsedDocument, build_document
-from mdkc_action.pipeline.plan import Options, Plan, make_plan
+from mdkc_action.pipeline.plan import Options, make_plan
+from mdkc_action.pipeline.records import Provenance
 from mdkc_action.pipeline.report import Spend
+from mdkc_action.sites.placement import Placement
 from mdkc_action.update import update
 from mdkc_action.workspace import Workspace
 
 Documents = Iterator[tuple[str, list[Record]]]
-_Cutter = Callable[[Plan, str], list[Record]]
+_Cutter = Callable[["_Document", Settings], list[Record]]
 
 FREE = ("no-prefix", "section-path", "max-chars=1000", "windows-512c", "windows-256t", "paragraphs")
 PAID = ("enriched", "merged")
@@ -66,31 +72,52 @@ def _size_of(arm: str) -> int | None:
     return int(match[1]) if (match := re.fullmatch(r"max-chars=([0-9]{1,9})", arm)) else None
 
 
+class _Document(NamedTuple):
+    parsed: ParsedDocument
+    text: Callable[[], str]
+
+
 def _cut_documents(workspace: Workspace, cutter: _Cutter) -> Documents:
+    has_no_build = not workspace.has_build() and workspace.has_built_index()
+    for document in _from_records(workspace) if has_no_build else _from_origin(workspace):
+        if document.parsed.page.chunks:  # a draft is in no arm
+            yield document.parsed.provenance.path, cutter(document, workspace.settings)
+
+
+def _from_origin(workspace: Workspace) -> Iterator[_Document]:
     with LocalState(workspace.state_dir, read_only=True) as state:
         plan = make_plan(workspace, state, Options())
     for path in plan.documents:
         with suppress(DocumentError, UnavailableError):  # indexing has reported it
-            yield path, cutter(plan, path)
+            yield _Document(plan.origin.parse(path), partial(plan.origin.text, path))
 
 
-def _parse(plan: Plan, path: str) -> ParsedDocument:
-    return plan.origin.parse(path)
+def _from_records(workspace: Workspace) -> Iterator[_Document]:
+    """A built page's records hold all of its text, so it can be cut again with no build."""
+    store, settings = workspace.store(), workspace.settings
+    sizes = Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars)
+    for path in sorted(store.versions()):
+        if records := read_document(store, path):
+            first, text = records[0], "".join(f"{record['text']}\n\n" for record in records)
+            place = Placement(None, None, first["site"], first["language"], first["version"], first["latest"])
+            chunks, has_title = chunk_document(FinishedDocument(text), "", sizes, None)
+            title = "" if has_title else "".join(first["section_path"][:1])
+            page = Page(chunks, first["metadata"], [], [], place, title)
+            yield _Document(ParsedDocument(page, Provenance(path, "", [], "", True), ("", False)), text.strip)
 
 
-def _header_led(plan: Plan, path: str) -> list[Record]:
-    return build_document(_parse(plan, path), plan.workspace.settings)
+def _header_led(document: _Document, settings: Settings) -> list[Record]:
+    return build_document(document.parsed, settings)
 
 
-def _without_prefix(plan: Plan, path: str) -> list[Record]:
-    return controls.bare_records(path, ((chunk.text, ()) for chunk in _parse(plan, path).page.chunks))
+def _without_prefix(document: _Document, settings: Settings) -> list[Record]:
+    page, provenance, _ = document.parsed
+    return controls.bare_records(provenance.path, ((chunk.text, ()) for chunk in page.chunks))
 
 
-def _control(split: Callable[[str], Iterator[str]], plan: Plan, path: str) -> list[Record]:
-    if not _parse(plan, path).page.chunks:  # a draft is in no arm
-        return []
-    text = re.sub(r"\r\n?", "\n", plan.origin.text(path).removeprefix("\ufeff"))
-    return controls.bare_records(path, ((piece, ()) for piece in split(text)))
+def _control(split: Callable[[str], Iterator[str]], document: _Document, settings: Settings) -> list[Record]:
+    text = re.sub(r"\r\n?", "\n", document.text().removeprefix("\ufeff"))
+    return controls.bare_records(document.parsed.provenance.path, ((piece, ()) for piece in split(text)))
 
 
 def _enriched(arm: str, workspace: Workspace, paying: Paying | None) -> Documents:

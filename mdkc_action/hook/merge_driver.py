@@ -10,7 +10,7 @@ from mdkc_action.config.settings import Settings
 from mdkc_action.enrich.reuse import KnownReplies, newest_first, replies_in
 from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.index.jsonl import encode, parse_lines
-from mdkc_action.index.layout import SUFFIX
+from mdkc_action.index.layout import SUFFIX, is_built_page
 from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.index.single import STRAY, FileStore
 from mdkc_action.pipeline.document import build_document, parse_source, place_again
@@ -84,11 +84,14 @@ def _unfinished(sides: Sides, document: str, needs_record: bool) -> list[Record]
     parsed = parsed._replace(
         page=parsed.page._replace(borrowed_title=""), provenance=parsed.provenance._replace(path=document)
     )
-    return [record | {"source_blob": "0" * 40} for record in build_document(parsed, Settings())]
+    return [
+        record | {"source_blob": "0" * 40, "built": is_built_page(document)}
+        for record in build_document(parsed, Settings())
+    ]
 
 
 def _merge(workspace: Workspace | None, document: str, sides: Sides) -> list[Record]:
-    if not (workspace and workspace.repository and sides.ours and sides.theirs):
+    if not (workspace and workspace.repository and sides.ours and sides.theirs) or is_built_page(document):
         raise _CannotMerge
     repository, settings = workspace.repository, workspace.settings
     ours, theirs = sides.ours[0], sides.theirs[0]

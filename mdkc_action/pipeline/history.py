@@ -1,6 +1,6 @@
 """Find replies that git has and the index has not: in HEAD, in an index at another path, or in earlier commits."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import chain, groupby
@@ -14,6 +14,7 @@ from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.pipeline.document import ParsedDocument
 from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Plan
+from mdkc_action.pipeline.switching import replies_for_successor
 from mdkc_action.repo.git import Repository, Version
 from mdkc_action.repo.process import Blob, GitError
 
@@ -28,29 +29,36 @@ def import_replies(plan: Plan, journal: Journal, parsed: ParsedDocuments) -> Non
     repository, settings = plan.workspace.repository, plan.workspace.settings
     if not repository or not (plan.stale or settings.model):
         return
-    read = partial(_replies_for_today, plan, parsed)
+    # Only a run whose index starts empty, as a shard's does, has to look for the source's records in history.
+    successors = plan.origin.successors(plan.source.paths()) if plan.is_built and not plan.indexed else {}
+    successors = {old: new for old, new in successors.items() if new in plan.stale}
+    read = partial(_replies_for_today, plan, parsed, successors)
     _import_uncommitted(repository, plan, journal, read)
     if settings.model:
         pending = (path for path, stamp in plan.stamps.items() if not plan.options.in_hook and stamp.pending(settings))
-        _import_earlier(repository, plan, journal, read, {*plan.stale, *pending})
+        _import_earlier(repository, plan, journal, read, {*plan.stale, *pending, *successors})
     elif journal.size() or not plan.indexed:
-        _import_earlier(repository, plan, journal, read, plan.stale.keys() - plan.indexed.keys())
+        _import_earlier(repository, plan, journal, read, {*plan.stale, *successors} - plan.indexed.keys())
 
 
 def carried_replies(records: list[Record], parsed: ParsedDocument) -> list[Reply]:
     """The replies in an older chunker's records of a document, under the keys of its chunks now."""
-    from mdkc_action.enrich.upgrade import carry_over
+    from mdkc_action.enrich.upgrade import Change, carry_over
 
     blobs = {include["path"]: include["blob"] for include in parsed.provenance.includes}
     has_same_includes = all(blobs.get(one["path"], one["blob"]) == one["blob"] for one in records[0]["includes"])
     is_same_source = has_same_includes and all(one["source_blob"] == parsed.provenance.source_blob for one in records)
-    return carry_over(records, parsed.page, is_same_source)
+    return carry_over(records, parsed.page, Change.CHUNKER if is_same_source else Change.CHUNKER_AND_EDIT)
 
 
-def _replies_for_today(plan: Plan, parsed: ParsedDocuments, records: list[Record]) -> list[Reply]:
+def _replies_for_today(
+    plan: Plan, parsed: ParsedDocuments, successors: Mapping[str, str], records: list[Record]
+) -> list[Reply]:
     """One document's replies. An older chunker's are also moved to the chunks that the document has now."""
     replies, path = replies_in(records), records[0]["path"]
-    if (
+    if replies and path in successors:
+        replies += replies_for_successor(records, plan.origin, successors[path])
+    elif (
         replies
         and records[0]["chunker"] < CHUNKER
         and (path in plan.stale or path in plan.indexed)

@@ -115,6 +115,9 @@ def agreed_records(sides: list[list[Record]], base: list[Record], path: str) -> 
     first, *others = sides
     texts = set(map(_text_of, first)).intersection(*(map(_text_of, side) for side in others))
     words = words_of(first).intersection(*map(words_of, others))
+    if first[0]["built"]:
+        texts |= _edited_by_one_side(sides, base)
+        words |= set().union(*map(words_of, sides)) - words_of(base)
     in_base = {record["content_hash"] for record in base}
     metadata = {
         key: value
@@ -139,6 +142,23 @@ def agreed_records(sides: list[list[Record]], base: list[Record], path: str) -> 
                 kept[text] = max(rivals, key=lambda one: (_answers(one), one["content_hash"] not in in_base))
     records = sorted(kept.values(), key=lambda record: record["start_line"])
     return link([cast("Record", record | stale) for record in records])
+
+
+def _edited_by_one_side(sides: list[list[Record]], base: list[Record]) -> set[tuple[object, ...]]:
+    """Find the texts in the sections that the other side left alone. A built page cannot be merged from source."""
+
+    def by_section(records: list[Record]) -> dict[tuple[str, ...], set[tuple[object, ...]]]:
+        found: dict[tuple[str, ...], set[tuple[object, ...]]] = {}
+        for record in records:
+            found.setdefault(tuple(record["section_path"]), set()).add(_text_of(record))
+        return found
+
+    before, after = by_section(base), list(map(by_section, sides))
+    texts: set[tuple[object, ...]] = set()
+    for section in set().union(*after) if base else ():
+        edits = [side.get(section, set()) for side in after if side.get(section) != before.get(section)]
+        texts.update(edits[0] if len(edits) == 1 else ())
+    return texts
 
 
 def _text_of(record: Record) -> tuple[object, ...]:

@@ -75,13 +75,19 @@ class Report:
     refused: int = 0
     untracked: int = 0
     left_out: int = 0
-    """Markdown files that the settings choose, and that their site or their front matter leaves out."""
+    """Markdown files that the settings choose and that are no pages, or pages of a built site that stay out."""
+    in_doubt: int = 0
+    """Those of them that are out only because their publication cannot be decided."""
+    withheld: int = 0
+    """Passages that are left out because it cannot be told whether readers see them."""
     without_address: int = 0
     """Pages of a site whose address is not known."""
     spend: Spend = field(default_factory=Spend)
     problems: list[Note] = field(default_factory=list)
     """Unreadable documents and model failures: the run is done only in part."""
     warnings: list[Note] = field(default_factory=list)
+    built: bool = False
+    """Whether the documents are the pages of a built site."""
     dry_run: bool = False
     seconds: float = 0.0
 
@@ -111,15 +117,22 @@ class Report:
             parts.append(f" in {self.seconds:.1f} s")
         if self.outdated and self.dry_run:
             parts.append(f"; {count(self.outdated, 'chunk')} would gain from --re-enrich")
+        if self.withheld and not self.stale:
+            parts.append(f"; {count(self.withheld, 'passage')} withheld")
         if self.untracked:
             parts.append(f"; {count(self.untracked, 'untracked Markdown file')} skipped")
         return "".join(parts)
 
     def advice(self) -> str | None:
         """The line that points to `doctor`, if it has something to explain."""
-        parts = [f"{count(self.left_out, 'Markdown file')} left out"] if self.left_out else []
+        parts = []
+        if self.left_out:
+            doubt = f" ({self.in_doubt:,} in doubt)" if self.in_doubt else ""
+            parts.append(f"{count(self.left_out, 'built page' if self.built else 'Markdown file')} left out{doubt}")
         if self.without_address:
             parts.append(f"{count(self.without_address, 'page')} with no address")
+        if self.withheld:
+            parts.append("some text in doubt" if parts else "Some text is in doubt")
         return f"{' and '.join(parts)}. To see why, run mdkc-index doctor." if parts else None
 
     def _headline(self) -> str:

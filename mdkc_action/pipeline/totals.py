@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections import Counter
+from collections.abc import Iterator
 
 from mdkc_action.messages import count
 from mdkc_action.pipeline.report import Enriched, Note, Report
@@ -34,13 +36,38 @@ def make_report(written: Written, enriched: Enriched) -> Report:
         refused=enriched.refused,
         untracked=sum(not plan.sites.hidden_by_path(path) for path in untracked),
         left_out=sum(stamp.is_left_out for stamp in every_stamp),
+        in_doubt=sum(stamp.is_left_out and stamp.is_in_doubt for stamp in every_stamp),
+        withheld=sum(stamp.withheld for stamp in every_stamp),
         without_address=sum(stamp.lacks_address for stamp in stamps),
         spend=enriched.spend.priced(settings),
         problems=[*dict.fromkeys(problems), *enriched.problems],
-        warnings=[*warnings, *enriched.warnings],
+        warnings=[*warnings, *_emptied_sites(written), *enriched.warnings],
+        built=plan.is_built,
         dry_run=plan.options.dry_run,
         seconds=round(time.monotonic() - plan.started, 3),
     )
+
+
+def _emptied_sites(written: Written) -> Iterator[Note]:
+    """The hook says so only when it removes pages, and a run that sees only some pages cannot tell."""
+    plan, stamps = written.plan, written.stamps
+    if plan.options.only or plan.options.shard or (plan.options.in_hook and written.indexed and not written.removed):
+        return
+    in_doubt = [
+        path for path in plan.documents if path in stamps and stamps[path].is_in_doubt and not stamps[path].records
+    ]
+    advice = "To see why, and what would settle it, run mdkc-index doctor."
+    if plan.is_built:
+        if plan.documents and not written.indexed:
+            cause = f", and {len(in_doubt):,} are in doubt" if in_doubt else ""
+            yield Note(None, f"The index is empty: no page of the build is in it{cause}. {advice}")
+        return
+    doubts = Counter(site.name for path in in_doubt if (site := plan.sites.site_of(path)))
+    with_pages = {stamps[path].site for path in written.indexed if path in stamps} if doubts else set()
+    for name, pages in doubts.items():
+        if name not in with_pages:
+            cause = f"it cannot be told whether it publishes {count(pages, 'page')}"
+            yield Note(None, f"The site {name or 'here'} has no page in the index, because {cause}. {advice}")
 
 
 def list_stale(written: Written, require_enriched: bool) -> list[Note]:

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from mdkc_action.pipeline.built_site.sources import SourceFacts
 from mdkc_action.sites.routes import INDEX_NAMES
 
+_LANGUAGE = r"[a-z]{2}(?:[-_][a-z]{2,4})?"
 # A folder that may hold another version or language of the same pages.
-_EDITION = re.compile(
-    r"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|edge|nightly|[a-z]{2}(?:[-_][a-z]{2,4})?"
-)
+_EDITION = re.compile(rf"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|edge|nightly|{_LANGUAGE}")
 
 _Route = tuple[str, ...]
 """The steps of an address, with no `index.html` or `.html` at its end."""
@@ -84,31 +83,49 @@ def _find_sites(built: set[_Route], by_site: dict[str, dict[_Route, SourceFacts]
 
 
 def _best_offset(built: set[_Route], routes: Collection[_Route]) -> tuple[Offset, int]:
-    """Give the offset at which the most routes have a page, and their number."""
+    """Give the offset at which the most routes have a page, and their number. A site may hold copies of itself."""
     votes = Counter({Offset(): len(built.intersection(routes))})
-    if 2 * votes[Offset()] <= len(routes) or 2 * votes[Offset()] <= len(built):
+    if 4 * votes[Offset()] <= len(routes):
         votes.update(Offset(folder=one[:n]) for one in sorted(built) for n in range(1, len(one)) if one[n:] in routes)
         votes.update(Offset(route=one[:n]) for one in sorted(routes) for n in range(1, len(one)) if one[n:] in built)
     return votes.most_common(1)[0]
+
+
+class _Guess(NamedTuple):
+    facts: SourceFacts
+    steps_left: int
+    """How many folders of its path come before the ending that it is listed under."""
+    language: str
+    """The code at the end of its name, as in `pots.fr.md`."""
 
 
 class _Guesses:
     """The files whose address is not known. A page is taken to be from the one whose path ends most like its own."""
 
     def __init__(self, sources: Iterable[SourceFacts]) -> None:
-        self._by_ending: dict[_Route, list[tuple[int, SourceFacts]]] = {}
+        self._by_ending: dict[_Route, list[_Guess]] = {}
         for facts in sources:
-            folder, name = posixpath.split(facts.guessed_route.casefold())
-            route = _plain(steps_of(folder if name in INDEX_NAMES else facts.guessed_route))
-            is_home = name in ("index", "_index") or (not route and name != "readme")
-            for start in range(len(route) + is_home):
-                self._by_ending.setdefault(route[start:], []).append((start, facts))
+            stem, suffix = posixpath.splitext(facts.guessed_route.casefold())
+            stem, language = (stem, suffix[1:]) if re.fullmatch(_LANGUAGE, suffix[1:]) else (stem + suffix, "")
+            folder, name = posixpath.split(stem)
+            route = _plain(steps_of(folder if name in INDEX_NAMES else stem))
+            may_be_home = name in ("index", "_index") or (not route and name != "readme")
+            for start in range(len(route) + may_be_home):
+                self._by_ending.setdefault(route[start:], []).append(_Guess(facts, start, language))
+            if language:  # the suffix may be a part of the name after all, as in `node.js.md`
+                whole = _plain(steps_of(stem + suffix))
+                self._by_ending.setdefault(whole[-1:], []).append(_Guess(facts, len(whole) - 1, ""))
 
     def nearest(self, route: _Route) -> SourceFacts | None:
-        route = _plain(route) if self._by_ending else ()
-        for start in range(len(route) or 1):
-            if alike := self._by_ending.get(route[start:]):
-                return min(alike, key=lambda one: (one[0], not one[1].hidden))[1]
+        """Of files that fit equally well, one that hides its page is taken."""
+
+        def distance(guess: _Guess) -> tuple[bool, bool, int, bool]:
+            return guess.language not in route, bool(guess.language), guess.steps_left, not guess.facts.hidden
+
+        plain = _plain(route) if self._by_ending else ()
+        for start in range(len(plain) or 1):
+            if alike := self._by_ending.get(plain[start:]):
+                return min(alike, key=distance).facts
         return None
 
 

@@ -13,6 +13,7 @@ _WORD = re.compile(
 )
 _CLOSING = re.compile(rf"(?:{_TARGET}|[^\w\s])*+")
 _OPENING = re.compile(r"[^\w\s]{0,20}\Z")
+_EMPTIED_LINES = re.compile(r"(?<=\n\n)(?:\0\n++)++|(?<![^\n])\0\n")
 _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*+(`{3,}+).*+\n[ \t>]*+\1\n")
 
 
@@ -38,8 +39,8 @@ def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
             pieces += markdown[done:start], "\0", *(f"\n{line}\n\0" for line in structure)
             done = end
     lines = "".join([*pieces, markdown[done:]]).split("\n")
-    kept = (line.replace("\0", "") for line in lines if "\0" not in line or _has_words(line))
-    return _EMPTY_FENCE.sub("", "\n".join(kept))
+    marked = "\n".join(line if "\0" not in line or _has_words(line) else "\0" for line in lines)
+    return _EMPTY_FENCE.sub("", _EMPTIED_LINES.sub("", marked).replace("\0", ""))
 
 
 def _widened(markdown: str, start: int, end: int) -> tuple[int, int]:

@@ -94,8 +94,11 @@ def _join_sidebars(sidebars: list[_Sidebar]) -> list[MenuEntry]:
     order: list[str] = []
     entries: dict[str, MenuEntry] = {}
     sections = {entry.page: position for position, entry in enumerate(top_bar)}
+    in_bar = set(sections)
     for sidebar in sidebars:
         own = [entry.page for entry in sidebar.entries]
+        if in_bar.issuperset(own) and not sidebar.bar:
+            continue  # the page has no sidebar, and this is the bar itself
         leads_here = _leading_to(own, top_bar) or _leading_to(own, entries.values())
         groups = (*leads_here[0].groups, leads_here[0].label) if len(leads_here) == 1 else ()
         section = sections[leads_here[0].page] if leads_here else len(top_bar)

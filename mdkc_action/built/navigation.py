@@ -97,7 +97,7 @@ def _join_sidebars(sidebars: list[_Sidebar]) -> list[MenuEntry]:
     in_bar = set(sections)
     for sidebar in sidebars:
         own = [entry.page for entry in sidebar.entries]
-        if in_bar.issuperset(own) and not sidebar.bar:
+        if not sidebar.bar and 2 * len(in_bar.intersection(own)) > len(own):
             continue  # the page has no sidebar, and this is the bar itself
         leads_here = _leading_to(own, top_bar) or _leading_to(own, entries.values())
         groups = (*leads_here[0].groups, leads_here[0].label) if len(leads_here) == 1 else ()

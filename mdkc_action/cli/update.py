@@ -84,7 +84,7 @@ def update_command(
     for source in filter(None, replies_from or ()):
         from mdkc_action.publish.earlier_replies import take_replies
 
-        if note := take_replies(workspace, source):
+        if note := take_replies(workspace, options, source):
             warn(note)
     raise typer.Exit(run_update(workspace, options, not yes, as_json))
 

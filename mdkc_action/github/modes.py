@@ -54,7 +54,7 @@ def _take_replies(job: Job, checkout: Workspace) -> None:
     for source in filter(None, map(str.strip, job.inputs.replies_from.splitlines())):
         from mdkc_action.publish.earlier_replies import take_replies
 
-        if note := take_replies(checkout, source):
+        if note := take_replies(checkout, job.inputs.options, source):
             job.result.say("notice", note.removeprefix("--"))
 
 

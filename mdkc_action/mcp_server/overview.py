@@ -5,12 +5,11 @@ import re
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.pipeline.plan import open_source
 from mdkc_action.pipeline.sites import find_sites, site_files
-from mdkc_action.publish.page import Page, describe_page, one_line
+from mdkc_action.publish.page import Page, describe_page, one_line, plain_address
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.scope import Filters, choices, choose_scope
 from mdkc_action.sites.navigation.configuration import Identity, identity, read_configuration
@@ -53,11 +52,6 @@ def make_overview(catalog: Catalog, workspace: Workspace) -> Overview:
         {facet: choices(editions, facet) for facet in ("site", "language", "version")},
         {plain_address(page.url): path for path, page in every_page.items() if page.url},
     )
-
-
-def plain_address(url: str) -> str:
-    """Give what the addresses of a page, of its sections and of its Markdown copy have in common."""
-    return re.sub(r"(?:/index)?(?:\.html)?(?:\.md)?/?\Z", "", unquote(url.partition("#")[0]), count=1)
 
 
 def _depth(page: Page) -> tuple[bool, int, bool, int]:

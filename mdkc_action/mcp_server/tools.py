@@ -14,10 +14,9 @@ from mdkc_action.index.record import Record
 from mdkc_action.markdown.prose import estimate_tokens
 from mdkc_action.mcp_server import shapes
 from mdkc_action.mcp_server.indexes import Index
-from mdkc_action.mcp_server.overview import plain_address
 from mdkc_action.messages import count
 from mdkc_action.publish.joining import join_records
-from mdkc_action.publish.page import describe_page
+from mdkc_action.publish.page import describe_page, plain_address
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.scope import Filters, choose_scope
 

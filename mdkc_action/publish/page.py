@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from mdkc_action.index.record import Lines, Record
 from mdkc_action.messages import printable
@@ -51,6 +52,11 @@ def describe_page(records: Sequence[Record]) -> Page:
         url = url.rpartition("#")[0] or url
     facts = first["site"], first["language"], first["version"], first["latest"]
     return Page(first["path"], one_line(title, _MAX_TITLE), one_line(description), url, *facts)
+
+
+def plain_address(url: str) -> str:
+    """Give what the addresses of a page, of its sections and of its Markdown copy have in common."""
+    return re.sub(r"(?:/index)?(?:\.html)?(?:\.md)?/?\Z", "", unquote(url.partition("#")[0]), count=1)
 
 
 def page_body(records: Sequence[Record], title: str) -> Body:

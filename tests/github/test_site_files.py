@@ -1,5 +1,7 @@
 import pytest
 
+from tests.static_host import StaticHost
+
 
 @pytest.fixture
 def site(hub, tmp_path):
@@ -28,6 +30,16 @@ def test_commit_publishes_the_commit_that_was_checked_out_although_it_indexes_a_
     hub.run(mode="commit", publish=str(site))
     assert "about rain" in str(hub.clone().records())
     assert "about Water" in (site / "a/index.md").read_text()
+
+
+def test_a_published_site_keeps_the_replies_when_the_artifacts_are_gone(hub, site, model, enrich):
+    with StaticHost(site) as host:
+        inputs = {"publish": site, "replies_from": f"{host.url}old/\n{host.url}"} | enrich
+        assert hub.run(**inputs).outputs["calls"] == "3"
+        hub.github.artifacts.clear()
+        run = hub.run(**inputs)
+    assert (run.outputs["calls"], run.outputs["pending"]) == ("0", "0")
+    assert run.annotations("notice")[0].startswith("replies-from: no index")
 
 
 def test_a_file_in_the_way_warns_and_fails_only_a_strict_run(hub, site):

@@ -8,6 +8,7 @@ import shutil
 
 import httpx2
 import pytest
+from markdown_it import MarkdownIt
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.index import download
@@ -110,6 +111,25 @@ def test_a_published_reply_goes_when_the_text_that_it_quotes_does(garden, host, 
     assert publish(garden, host, *model.flags).splitlines()[2].count(b"hunter2hunter2")
     garden.edit("docs/roses.md", "the password hunter2hunter2hunter2", "Soil")
     assert b"hunter2" not in publish(garden, host, *model.flags, "--replies-from", host.url)
+
+
+@pytest.mark.parametrize("change", ["an older chunker", "a switch to the built site"])
+def test_replies_follow_their_text_to_chunks_with_other_keys(garden, host, model, change):
+    data = publish(garden, host, *model.flags)
+    data = re.sub(rb'"enrichment_key":"\w{4}', b'"enrichment_key":"0000', data)
+    flags = (*model.flags, "--replies-from", host.url)
+    if change == "an older chunker":
+        data = re.sub(rb'"chunker":\d+', b'"chunker":1', data)
+    else:
+        for source, built in {"index.md": "index.html", "roses.md": "roses/index.html"}.items():
+            garden.write(
+                f"site/{built}", f"<main>{MarkdownIt().render(garden.read(f'docs/{source}'))}</main>", add=False
+            )
+        flags += ("--built", "site")
+    (host.folder / INDEX_FILE).write_bytes(gzip.compress(data))
+    model.take()
+    garden.run(*flags)
+    assert ([record["enriched_by"] for record in garden.records()], model.take()) == (["fake"] * 3, [])
 
 
 def test_the_source_is_a_site_its_listing_or_an_index_of_any_kind(garden, host, model, tmp_path):

@@ -7,6 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import class_names
+from mdkc_action.built.furniture import UNSEARCHED, UNSEARCHED_ATTRIBUTES
 from mdkc_action.built.tree import (
     ancestors,
     class_of,
@@ -21,10 +22,10 @@ from mdkc_action.built.writer import Writer, code_span
 from mdkc_action.markdown.source import fenced
 
 _NOT_CODE = (
-    "button, .linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .line-numbers-rows, .gutter, .boring,"
+    "button, script, style, svg, .linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .gutter, .boring,"
     " .sr-only, .ttc, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
 )
-_IN_CODE = f":is(br, div, [style*='user-select'], [style*='display:none'], [style*='display: none'], {_NOT_CODE})"
+_IN_CODE = f":is(br, div, [style*=none], {_NOT_CODE}, {UNSEARCHED})"
 _LANGUAGE_CLASS = re.compile(r"(?:^| )(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)")
 _BARE_LANGUAGE = re.compile(
     r"bash|c|cpp|css?|go|html|java(?:script)?|js(?:on)?|julia|mermaid|python|r|ruby|rust|sh(?:ell)?|sql|toml|tsx?"
@@ -37,12 +38,18 @@ _CODE_WRAPPER = re.compile(r"(?i)code|highlight|language-|literal-block|listingb
 
 def flatten_code(content: Node) -> None:
     """Leave only its text in each `pre`. Most of a page's elements are there, so every later step is quicker."""
+    _keep_only_code(content.css(f"pre {_IN_CODE}"))
     for pre in reversed(content.css("pre")):
-        inner = pre.css_first("code")
+        inner = next((child for child in pre.iter() if child.tag == "code"), None)
         if language := _own_language(inner) if inner else "":
             pre.attrs["data-language"] = language
-        set_text(pre, code_text(pre))
-        if _is_gutter(pre):
+        set_text(pre, _lines_of(pre))
+
+
+def remove_gutters(content: Node) -> None:
+    """Put the code in the place of a table that has its line numbers in one cell and the code in the next."""
+    for pre in content.css("td pre"):
+        if all(map(str.isdigit, pre.text().split())):
             _remove_gutter(pre)
 
 
@@ -52,26 +59,33 @@ def make_code_blocks(nodes: list[Node]) -> None:
         is_diagram = "mermaid" in class_of(node)
         lines = node.css("div.line")
         if is_diagram or lines:
-            text = node.text() if is_diagram else "\n".join(code_text(line).rstrip("\n") for line in lines)
+            text = node.text() if is_diagram else "\n".join(_code_text(line).rstrip("\n") for line in lines)
             pre = new_element(node, "pre", text)
             pre.attrs["data-language"] = "mermaid" if is_diagram else ""
             node.replace_with(pre, move=True)
 
 
-def code_text(block: Node) -> str:
-    """Give the lines that an element shows, without line numbers and controls."""
-    for node in reversed(block.css(_IN_CODE)):
-        if node.mem_id == block.mem_id:
-            continue
+def _code_text(block: Node) -> str:
+    _keep_only_code([node for node in block.css(_IN_CODE) if node.mem_id != block.mem_id])
+    return _lines_of(block)
+
+
+def _keep_only_code(nodes: list[Node]) -> None:
+    """Remove line numbers and controls, and end each line with a line break."""
+    for node in reversed(nodes):
         if node.tag == "br":
             node.replace_with("\n")
         elif _is_not_code(node):
             remove(node)
         elif node.tag == "div":
             _end_line(node)
+
+
+def _lines_of(block: Node) -> str:
     text = block.text()
+    # Some themes part the lines by style alone.
     if "\n" not in text.strip() and len(lines := block.css(":is(.line, [data-line])")) > 1:
-        text = "\n".join(line.text() for line in lines)
+        text = "\n".join(line.text() for line in lines if line.mem_id != block.mem_id)
     return text.replace("\xa0", " ").replace("\u200b", "")
 
 
@@ -92,7 +106,7 @@ def flatten_inline_code(content: Node) -> None:
     """Links inside a code span would cut it to pieces, so only one that covers all of it is kept."""
     for code in content.css(":is(code, tt, samp):has(*)"):
         link = code.css_first("a[href]")
-        text = code_text(code)
+        text = _code_text(code)
         is_link = link is not None and link.text() == text
         set_text(code, re.sub(r"\n\s*+", " ", text))
         if link and is_link:
@@ -104,11 +118,13 @@ def flatten_inline_code(content: Node) -> None:
 def _is_not_code(node: Node) -> bool:
     """Line numbers cannot be selected. Nor can a shell's prompt, which stays."""
     style = node.attrs.sget("style").replace(" ", "")
-    if "display:none" in style:
+    if "display:none" in style or any(name in node.attrs for name in ("hidden", *UNSEARCHED_ATTRIBUTES)):
         return True
-    if "user-select" in style and not class_of(node):
-        return node.text().strip().isdigit()
-    return node.tag != "div" or "hidden" in node.attrs or not {"gutter", "ttc", "ln"}.isdisjoint(class_of(node).split())
+    if node.tag == "div":
+        return not {"gutter", "ttc", "ln", "twoslash-popup-container"}.isdisjoint(class_of(node).split())
+    if "none" in style and node.tag != "button":
+        return "user-select:none" in style and node.text().strip().isdigit()
+    return True
 
 
 def _end_line(line: Node) -> None:
@@ -117,19 +133,14 @@ def _end_line(line: Node) -> None:
         line.insert_child("\n")
 
 
-def _is_gutter(pre: Node) -> bool:
-    text = pre.text()
-    return text.lstrip()[:1].isdigit() and all(map(str.isdigit, text.split()))
-
-
 def _remove_gutter(pre: Node) -> None:
-    """Put the code in the place of a table that has its line numbers in one cell and the code in the next."""
     around = {node.tag: node for node in reversed(list(ancestors(pre, 7)))}
     cell, table = around.get("td"), around.get("table")
     if not cell or not table:
         return
-    cells = table.css(":is(td, th)")
-    if len(cells) > 1 and cells[-2].mem_id == cell.mem_id and cells[-1].css_first("pre") and len(cells) <= 3:
+    # A row with the file's name may come first.
+    cells = list(islice((node for node in table.traverse() if node.tag in ("td", "th")), 4))
+    if len(cells) in (2, 3) and cells[-2].mem_id == cell.mem_id and cells[-1].css_first("pre"):
         parts = [part for one in (*cells[:-2], cells[-1]) for part in contents(one)]
         table.replace_with(new_element(table, "div", *parts), move=True)
 

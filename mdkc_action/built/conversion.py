@@ -17,7 +17,10 @@ def convert_content(
     path: str, html: bytes, tree: LexborHTMLParser, base: str | None, selectors: Selectors
 ) -> tuple[str, LeftOut | None]:
     """Give the Markdown, or the reason why there is none. The tree is used up. Relative links start from `base`."""
-    furniture.remove_unwanted(tree, selectors.drop)
+    furniture.remove_selected(tree, selectors.drop)
+    if tree.body:
+        code.flatten_code(tree.body)
+        furniture.remove_unsearched(tree)
     if tree.body is None:
         return "", LeftOut.EMPTY
     chosen = _choose(tree.body, html, selectors.keep)
@@ -46,7 +49,7 @@ def _choose(body: Node, html: bytes, keep: str | None) -> Node | None:
 def _clean(content: Node, writer: Writer) -> Found:
     """Remove all that is not content. Formulas and tabs come first, since their hidden parts are needed."""
     furniture.remove_scripts(content)
-    code.flatten_code(content)
+    code.remove_gutters(content)
     found = find_purposes(content)
     formulas.write_formulas(content, found[Purpose.FORMULA], writer)
     boxes.label_tabs(content, found[Purpose.TAB_PANEL])

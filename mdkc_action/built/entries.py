@@ -8,6 +8,7 @@ from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
     ancestors,
+    anywhere_in,
     class_of,
     elements_before,
     has_text,
@@ -28,10 +29,11 @@ NESTED = "data-mdkc-nested"
 
 _OTHER_TERMS = "dt:not(.sig):is([id]:has(> .descname), .option-term)"
 # The compiler gives every type these. As entries they would be most of a reference, and crowd its own names out.
-_DERIVED = ":is(#blanket-implementations-list, #synthetic-implementations-list) .code-header"
+_DERIVED = ".code-header" + anywhere_in("#blanket-implementations-list", "#synthetic-implementations-list")
 _USAGE = ":is(#ref-usage + div > pre, pre.usage)"
 _NAMES_AN_OBJECT = f":is({HEADINGS}:is(.doc-heading:has(code, .doc-object-name), [data-uid]), li.blockList > h4)"
 _NAMES = ":is(.sig-name, .descname, a.fn, a.constant, a.associatedtype)"
+_HOLDERS = ("details", "article", "section", "div")
 _BADGES = ":is(.doc-label, .tsd-tag, .tsd-flag)"
 _LANGUAGES = {"py": "python", "js": "javascript", "c": "c", "cpp": "cpp", "code-header": "rust", "structfield": "rust"}
 _DECLARED_NAME = re.compile(r"[\w.:$]++(?=\s*+[(=]|$|(?<=:) )")
@@ -98,7 +100,7 @@ def _from_declaration(declaration: Node) -> None:
 def _from_docstring(binding: Node) -> None:
     """A docstring's header has the name, and its kind after that. The signature is the author's first code block."""
     header = binding.parent
-    if not header or not header.parent or header.parent.tag not in ("details", "article", "section", "div"):
+    if not header or not header.parent or header.parent.tag not in _HOLDERS or any(elements_before(header)):
         return
     anchor = header.id or binding.id or binding.attrs.sget("href").partition("#")[2]
     name = words_in(binding)

@@ -8,7 +8,9 @@ from selectolax.lexbor import LexborNode as Node
 from mdkc_action.built.conventions import Found, Purpose, class_names
 from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
 
-_UNSEARCHED = ":is([data-pagefind-ignore], [data-search-exclude], llm-exclude)"
+UNSEARCHED_ATTRIBUTES = ("data-pagefind-ignore", "data-search-exclude")
+UNSEARCHED = ", ".join(["llm-exclude", *(f"[{name}]" for name in UNSEARCHED_ATTRIBUTES)])
+
 _NEVER_TEXT = ":is(script:not([type^='math/tex']), style, svg, template, noscript, dialog, canvas, object, link)"
 _CONTROLS = (
     ":is(nav, button, select, textarea, input, form, footer, [role=navigation], [role=search],"
@@ -29,20 +31,18 @@ _NOTE_ON_THE_PAGE = re.compile(
 _LETTER = re.compile(r"[^\W_]")
 
 
-def remove_unwanted(tree: LexborHTMLParser, drop: tuple[str, ...]) -> None:
-    """Remove what the page keeps out of search, and what the user's selectors name.
+def remove_selected(tree: LexborHTMLParser, selectors: tuple[str, ...]) -> None:
+    _remove_all(tree, [node for selector in selectors for node in tree.css(selector)])
 
-    A heading that the page marks takes its whole section with it, as it does in a page that is read from source.
-    """
-    marked, dropped = tree.css(_UNSEARCHED), [node for selector in drop for node in tree.css(selector)]
+
+def remove_unsearched(tree: LexborHTMLParser) -> None:
+    """A marked heading takes its whole section with it, as it does in a page that is read from source."""
+    marked = tree.css(UNSEARCHED)
     for heading in marked:
         level = LEVELS.get(heading.tag or "")
         while level and heading.next and LEVELS.get(heading.next.tag or "", level + 1) > level:
             remove(heading.next)
-    for node in [*marked, *dropped]:
-        # The root cannot be removed, but its body can.
-        if removable := tree.body if node.tag == "html" else node:
-            remove(removable)
+    _remove_all(tree, marked)
 
 
 def remove_scripts(content: Node) -> None:
@@ -77,6 +77,13 @@ def remove_furniture(content: Node, found: Found) -> None:
     for node in furniture:
         if node.mem_id != content.mem_id and (node.mem_id not in around_title or node.tag == "nav"):
             remove(node)
+
+
+def _remove_all(tree: LexborHTMLParser, nodes: list[Node]) -> None:
+    for node in nodes:
+        # The root cannot be removed, but its body can.
+        if removable := tree.body if node.tag == "html" else node:
+            remove(removable)
 
 
 def _is_unseen(node: Node) -> bool:

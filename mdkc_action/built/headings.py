@@ -1,5 +1,6 @@
 """Gives every heading its level and its anchor, and makes a label of one that should start no section."""
 
+import re
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
     ancestors,
+    anywhere_in,
     class_of,
     contents,
     elements_before,
@@ -22,15 +24,16 @@ from mdkc_action.built.tree import (
     opens,
     remove,
     rename,
+    set_text,
 )
 from mdkc_action.built.writer import Writer
 
-_ENCLOSED = f":is(:is(li, td, th, blockquote, {HEADINGS}) {HEADINGS}, .tsd-index-heading)"
+_ENCLOSED = f":is({HEADINGS}{anywhere_in('li', 'td', 'th', 'blockquote', *LEVELS)}, .tsd-index-heading)"
 _LAID_OUT_IN_LIST = (
     f":is(ul > li > {HEADINGS}:first-child:not(.doc-heading-parameter), ul > li > section > {HEADINGS},"
     f" ul > li > [{SIGNATURE}]:first-child, ul > li [{ENTRY}], li.blockList > *)"
 )
-_SAFE_IN_MARK = "/:@!$&'*+,;=()"
+_ENDS_MARK = re.compile(r"[\s{}%|]")
 
 
 class _Heading(NamedTuple):
@@ -47,7 +50,8 @@ def make_title(content: Node, titles: list[Node]) -> None:
     for title in titles[:1]:
         is_only_title = len(titles) == 1 and not content.css_first("h1")
         if title.tag == "div" or is_only_title:
-            rename(title, "h1").unwrap_tags(["div"])
+            words = title.text(separator=" ")
+            set_text(rename(title, "h1"), words)
 
 
 def mark_headings(content: Node, writer: Writer) -> None:
@@ -74,7 +78,8 @@ def mark_headings(content: Node, writer: Writer) -> None:
 
 
 def _mark(anchor: str, is_entry: bool) -> str:
-    return f"{{#{quote(anchor, _SAFE_IN_MARK)}{' .entry' if is_entry else ''}}}"
+    encoded = _ENDS_MARK.sub(lambda found: quote(found[0]), anchor)
+    return f"{{#{encoded} .entry}}" if is_entry else f"{{#{encoded}}}"
 
 
 def _free_headings(content: Node) -> None:

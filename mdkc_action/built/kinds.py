@@ -77,7 +77,7 @@ def left_out_by_content(path: str, html: bytes, content: Node, needs_script: boo
         return LeftOut.REDIRECT
     if (is_brief and needs_script) or (not text and content.tag == "body" and b"<script" in html):
         return LeftOut.NEEDS_JAVASCRIPT
-    return None if text or content.css_first("img") else LeftOut.EMPTY
+    return None if text or content.css_first(":is(img, iframe, video)") else LeftOut.EMPTY
 
 
 def has_mount_point(path: str, content: Node) -> bool:

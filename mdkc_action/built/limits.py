@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.errors import DocumentError
@@ -17,7 +17,7 @@ _MANY_TAGS = 20_000
 _SURELY_TOO_DEEP = 10 * MAX_DEPTH
 _NESTING_TAG = re.compile(
     rb"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)"
-    rb"|(/?)(div|[uod]l|section|article|aside|blockquote|details|figure|span|em|strong|font|[biu])[\s>])",
+    rb"|(/?)(div|[uod]l|section|article|aside|blockquote|pre|details|figure|span|em|strong|font|[biu])[\s>])",
     re.I | re.S,
 )
 
@@ -27,7 +27,8 @@ def parse_within_limits(html: bytes) -> LexborHTMLParser:
         raise DocumentError(f"it is larger than {MAX_BYTES:,} bytes. Split the page, or exclude it")
     if html.count(b"<") > _MANY_TAGS:
         _check_open_tags(html)
-    return LexborHTMLParser(html, encoding=True)
+    # With its events on, the parser goes through a whole drop-down list for each option.
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, encoding=True)
 
 
 def check_depth(content: Node) -> None:

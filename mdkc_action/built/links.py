@@ -1,7 +1,7 @@
 """Links and pictures, with absolute targets."""
 
 import re
-from functools import cache, partial
+from functools import lru_cache
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode as Node
@@ -10,31 +10,40 @@ from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
     ancestors,
+    anywhere_in,
     class_of,
     contents,
     has_text,
     new_element,
     remove,
     rename,
+    set_text,
     words_in,
 )
 from mdkc_action.markdown.links import as_target
 
 _PERMALINK_TEXTS = frozenset(["", "#", "¶", "§", "¤", "◆", "🔗", "∞", "↩", "↩︎"])
-_INLINE_TAGS = ("a", "b", "strong", "i", "em", "s", "del", "sup", "sub", "code", "tt", "kbd", "samp", "var", "cite")
+# The converter writes each of these on one line, whatever it holds.
+_INLINE_TAGS = (
+    *("a", "b", "strong", "i", "em", "s", "del", "ins", "sup", "sub", "code", "tt", "kbd", "samp", "var", "cite"),
+    *("label", "q", "dfn", "abbr", "strike", "legend", "figcaption", "summary", "mark", "ruby"),
+)
 _BLOCKS = f"p, div, pre, ul, ol, table, {HEADINGS}"
 _CACHE_BUSTER = re.compile(r"\?(?:v|ver|version|hash|t|ts)=[\w.-]+$")
 _LINE_NUMBER = re.compile(r":\d+$")
 
 
 def remove_permalinks(content: Node) -> None:
-    """An empty element keeps a permalink's id, which may be its heading's anchor."""
+    """A permalink with an id is only emptied, because that may be its heading's anchor."""
     for link in content.css("a[href*='#']"):
-        if words_in(link) in _PERMALINK_TEXTS and not link.css_first("img"):
-            empty = new_element(link, "span")
-            if anchor := link.id or link.attrs.sget("name"):
-                empty.attrs["id"] = anchor
-            link.replace_with(empty, move=True)
+        if link.text(strip=True).strip("\u200b") not in _PERMALINK_TEXTS or (
+            link.first_child and link.css_first("img")
+        ):
+            continue
+        if link.id or "name" in link.attrs:
+            set_text(link, "")
+        else:
+            remove(link)
     # Where an entry is defined moves with every edit of its file.
     for source in content.css(".tsd-sources li"):
         source.replace_with(new_element(source, "li", _LINE_NUMBER.sub("", words_in(source))), move=True)
@@ -42,7 +51,6 @@ def remove_permalinks(content: Node) -> None:
 
 def resolve_links(content: Node, base: str | None) -> None:
     """A link within the page stays as it is until chunking, which tells a table of contents by such links."""
-    resolve = cache(partial(absolute, base))
     for link in content.css("a"):
         target = link.attrs.sget("href").strip()
         is_to_own_heading = target.startswith("#") and any(node.tag in LEVELS for node in ancestors(link, 2))
@@ -53,16 +61,16 @@ def resolve_links(content: Node, base: str | None) -> None:
         else:
             # The index of a class's members repeats its headings too, but it says what the class has.
             may_be_contents = target.startswith("#") and "index-link" not in class_of(link)
-            link.attrs["href"] = as_target(target) if may_be_contents else resolve(target)
+            link.attrs["href"] = as_target(target) if may_be_contents else absolute(base, target)
             if "title" in link.attrs:
                 del link.attrs["title"]
     for picture in content.css(":is(img, iframe, video, audio)"):
-        picture.replace_with(_plain_picture(picture, resolve(_source_of(picture))), move=True)
+        picture.replace_with(_plain_picture(picture, absolute(base, _source_of(picture))), move=True)
 
 
 def open_cards(content: Node) -> None:
     """Markdown has no link or emphasis around blocks. A link, as on a card, goes to the first line in it."""
-    for block in content.css(f":is({', '.join(_INLINE_TAGS)}) :is({_BLOCKS})"):
+    for block in content.css(f":is({_BLOCKS}){anywhere_in(*_INLINE_TAGS)}"):
         for wrapper in [node for node in ancestors(block) if node.tag in _INLINE_TAGS]:
             lines = (node for node in wrapper.css(f":is({HEADINGS}, p, div)") if has_text(node))
             title = next((node for node in lines if len(node.css(f":is({_BLOCKS})")) == 1), None)
@@ -95,7 +103,17 @@ def _plain_picture(picture: Node, source: str) -> Node | str:
 
 
 def absolute(base: str | None, target: str) -> str:
-    try:
-        return as_target(urljoin(base, target) if base and target else target)
-    except ValueError:
+    if not base or not target or target.startswith(("https://", "http://")):
         return as_target(target)
+    address, sign, fragment = target.partition("#")
+    # Most targets depend only on the page's folder, so its other pages have asked for them already.
+    start = base if address[:1] in ("", "?") or base.count("/") < 3 else base[: base.rfind("/") + 1]
+    return as_target(_joined(start, address) + (sign + fragment if fragment else ""))
+
+
+@lru_cache(maxsize=4096)
+def _joined(base: str, address: str) -> str:
+    try:
+        return urljoin(base, address)
+    except ValueError:
+        return address

@@ -30,6 +30,8 @@ def make_tables(grids: list[Node]) -> None:
 
 def shape_tables(content: Node) -> None:
     for table in reversed(content.css("table")):
+        for caption in table.css("caption"):
+            table.insert_before(rename(caption, "div"), move=True)
         rows = [row for row in table.css("tr") if has_text(row) or row.css_first(":is(img, [rowspan])")]
         kept = {row.mem_id for row in rows}
         for row in table.css("tr"):
@@ -74,7 +76,7 @@ def _needs_lines(table: Node) -> bool:
 def _write_out(table: Node, cells: list[list[Node]], has_header: bool) -> None:
     """Put each cell's content in the table's place, after the name of its column."""
     names = [words_in(cell) for cell in cells[0]] if has_header and len(cells) > 1 else []
-    blocks = [rename(caption, "p") for caption in table.css("caption")[:1]]
+    blocks = []
     for row in cells[1:] if names else cells:
         for column, cell in enumerate(row):
             block = new_element(cell, "div", *contents(cell))

@@ -9,6 +9,11 @@ HEADINGS = ":is(h1, h2, h3, h4, h5, h6)"
 LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 
+def anywhere_in(*selectors: str) -> str:
+    """Give a pseudo-class for what is inside any of these. The parser looks only one level up for `:is(a, b) c`."""
+    return f":is({', '.join(f'{selector} *' for selector in selectors)})"
+
+
 def words_in(node: Node) -> str:
     """Give an element's text on one line."""
     return " ".join(node.text().replace("\u200b", "").split())

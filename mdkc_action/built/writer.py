@@ -21,6 +21,7 @@ _OPTIONS = ConversionOptions(
     sub_symbol="<sub>",
     sup_symbol="<sup>",
     highlight_style="none",
+    strip_newlines=True,
     newline_style="backslash",
     extract_metadata=False,
     infer_dimensions=False,
@@ -32,10 +33,11 @@ _OPTIONS = ConversionOptions(
 _STAND_IN = f"q{token_hex(6)}q"
 _ANY_STAND_IN = re.compile(rf"{_STAND_IN}(\d+)q")
 _MARGIN = re.compile(r"(?:[ >]|- |\d+\. )*+")
-_CODE_SPAN = r"(?<![\\`])(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)"
+# Every branch starts with a literal character, which lets the search skip ahead.
 _NEEDLESS_ESCAPE = re.compile(
-    rf"{_CODE_SPAN}|\\\\|(?P<needless>(?<=[^\W_])(?:\\_)++(?=[^\W_])|(?<=\S )\\[*<](?= )"
-    r"|\\\[[\w ,.:=|-]*+\\\](?![(\[:]))"
+    r"`(?P<ticks>`*+).*?(?<!`)`(?P=ticks)(?!`)"
+    r"|\\(?P<needless>(?<=[^\W_]\\)_(?:\\_)*+(?=[^\W_])|(?<=\S \\)[*<](?= )|\[[\w ,.:=-]*+\\\](?![(\[:]))"
+    r"|\\."
 )
 # The converter knows only CommonMark, where these lines are prose.
 _LOOKS_LIKE_A_MARK = re.compile(r"(?m)^([ >]*+(?:- |\d+\. )?)(?=:::|\$\$|~~~)")
@@ -61,17 +63,18 @@ class Writer:
 
     def block(self, beside: Node, lines: str, inline: str = "") -> Node:
         """Give the element to put in the tree, so that these lines come out as they are."""
+        if _STAND_IN in lines:  # a formula in a signature
+            lines, inline = self._restore_inline(lines), self._restore_inline(inline)
         return new_element(beside, "p", self._stand_in(_Piece(lines, inline)))
 
     def write(self, html: str) -> str:
         markdown = (convert(html, _OPTIONS).content or "").replace("\xa0", " ").replace("\u200b", "").strip()
         if "<!-- -->" in markdown:
             markdown = _BETWEEN_LISTS.sub("", markdown)
-        if "\\" in markdown:
-            markdown = _NEEDLESS_ESCAPE.sub(_unescape, markdown)
         if ":::" in markdown or "$$" in markdown or "~~~" in markdown:
             markdown = _LOOKS_LIKE_A_MARK.sub(r"\1\\", markdown)
-        lines = [self._restore(line) if _STAND_IN in line else line for line in markdown.split("\n")]
+        lines = [_NEEDLESS_ESCAPE.sub(_unescape, line) if "\\" in line else line for line in markdown.split("\n")]
+        lines = [self._restore(line) if _STAND_IN in line else line for line in lines]
         return normalise(_CONTROL_CHARACTERS.sub("", "\n".join(lines))) if markdown else ""
 
     def _stand_in(self, piece: _Piece) -> str:
@@ -83,8 +86,11 @@ class Writer:
         if margin and (alone := _ANY_STAND_IN.fullmatch(line, margin.end())):
             later_margin = re.sub("[^>]", " ", margin[0]) if margin[0] else ""
             return margin[0] + self._pieces[int(alone[1])].lines.replace("\n", "\n" + later_margin)
-        bar = "\\|" if line.endswith("|") else "|"
-        return _ANY_STAND_IN.sub(lambda found: self._pieces[int(found[1])].inline.replace("|", bar), line)
+        return self._restore_inline(line, is_row=line.endswith("|"))
+
+    def _restore_inline(self, text: str, is_row: bool = False) -> str:
+        bar = "\\|" if is_row else "|"
+        return _ANY_STAND_IN.sub(lambda found: self._pieces[int(found[1])].inline.replace("|", bar), text)
 
 
 def code_span(code: str) -> str:

@@ -66,7 +66,7 @@ class FinishedDocument(Document):
         mark = _HEADING_MARK.search(heading.title)
         title = heading.title[: mark.start()] if mark else heading.title
         # A brace would otherwise be taken for the start of a shortcode, which a title leaves out.
-        heading.title = tab_title(_BRACE.sub(lambda found: "\\{" if found[0] == "{" else found[0], title))
+        heading.title = tab_title(_BRACE.sub(_escape_brace, title) if "{" in title else title)
         if not mark:
             return
         heading.anchor = unquote(mark["anchor"]) or None if len(mark["anchor"]) <= MAX_ANCHOR else None
@@ -85,3 +85,7 @@ class FinishedDocument(Document):
             box.tab = tab_title(self.text[label.start : label.end]) if kind == "tab" else ""
         opener.kind = closer.kind = HIDDEN
         yield from ((opener.start, opener.end), (closer.start, closer.end))
+
+
+def _escape_brace(found: re.Match[str]) -> str:
+    return "\\{" if found[0] == "{" else found[0]

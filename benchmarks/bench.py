@@ -21,9 +21,9 @@ _EDITS = itertools.count()
 
 class Bench:
     def __init__(self, folder, runs, docs):
-        self.folder, self.runs, self._docs = folder, runs, docs
+        self.folder, self.runs, self.docs = folder, runs, docs
         self.ours = (
-            self.environment("ours", f"{PROJECT}[mcp,semantic]", "--force-reinstall", "--no-deps") / "mdkc-index"
+            self.environment("ours", f"{PROJECT}[built,mcp,semantic]", "--force-reinstall", "--no-deps") / "mdkc-index"
         )
         self.repo, self.chosen = cache(self._repo), cache(self._chosen)
 
@@ -44,9 +44,9 @@ class Bench:
 
     def _chosen(self):
         """The repositories that `--docs` names, or else a small and a large one, by name."""
-        if not self._docs:
+        if not self.docs:
             return {"Laravel": self.repo(0), "10,276 files": self.repo(4)}
-        return {docs.name: self._indexed(repositories.clone(docs, self._emptied(docs.name))) for docs in self._docs}
+        return {docs.name: self._indexed(repositories.clone(docs, self._emptied(docs.name))) for docs in self.docs}
 
     def _emptied(self, name):
         shutil.rmtree(self.folder / name, ignore_errors=True)
@@ -118,7 +118,9 @@ def main(description, usual, *others):
     parser.add_argument("parts", nargs="*", default=list(parts)[: len(usual)], help=", ".join(parts))
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--keep", type=Path, help="work here, and keep the environments for next time")
-    parser.add_argument("--docs", type=Path, action="append", default=[], help="a git repository to time a clone of")
+    parser.add_argument(
+        "--docs", type=Path, action="append", default=[], help="a git repository or a built site to time"
+    )
     arguments = parser.parse_args()
     os.environ.pop("PYTHONPATH", None)  # or it could stand in for the copy that is installed to be timed
     with TemporaryDirectory() as temporary:

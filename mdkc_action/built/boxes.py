@@ -25,7 +25,7 @@ from mdkc_action.built.writer import Writer
 
 _PANELS = ":is([role=tabpanel], .vp-code-group > .blocks > div, label + .tabbed-content, label + .tab-content)"
 _TAB_LABELS = ":is([role=tab], label, .nav-link, [class*=tabs__label__item], li.tab, .ulist.tabs li, [data-toggle=tab])"
-_TITLES = ":is([class*=title i], [class*=heading i], [class*=callout-header], .admonition-header, td.icon)"
+_TITLES = ":is([class*=title i], [class*=heading i], [class*=callout-header], .admonition-header, td.icon, h5)"
 _KINDS = CALLOUT_KINDS.split()
 _MAX_LABEL = 300
 
@@ -48,6 +48,8 @@ def label_callouts(callouts: list[Node]) -> None:
     for callout in callouts:
         words = [word for name in class_names(class_of(callout)) for word in name.split("-")]
         kind = next((word.capitalize() for word in words if word in _KINDS), "")
+        if callout.tag == "details" and "alert" in words:  # The class only gives every closed box its colour.
+            kind = ""
         title = callout.css_first("summary" if callout.tag == "details" else _TITLES)
         has_title = title is not None and title.mem_id != callout.mem_id and opens(title, callout)
         label = words_in(title) if title and has_title else ""

@@ -34,7 +34,8 @@ Found = defaultdict[Purpose, list[Node]]
 CALLOUT_KINDS = "note tip info hint warning caution danger important attention success error deprecated"
 
 _FURNITURE_WORDS = (
-    "breadcrumbs?|pagination|pager|prev-next|feedback|last-?mod|last-?updated?|lastupdated|reading-time|skip-link"
+    "breadcrumbs?|pagination|pager|prev-next|feedback|last-?mod|last-?updated?|lastupdated|reading-time"
+    "|skip-(?:link|to-content|nav)|md-skip"
     "|edit-(?:this-)?(?:page|link)|page-(?:meta|actions)|copy-?(?:button|btn)|headerlink|hash-link|permalink"
     "|source-?link|viewcode-link|source-file|version-(?:banner|badge)|cookie-(?:banner|consent)|(?:in|out)put-?prompt"
 )

@@ -14,6 +14,7 @@ _BY_PATH = {
     LeftOut.SOURCE_LISTING: r"(?:^|/)(?:_modules|src-html)/",
     LeftOut.PRINT_VIEW: r"(?:^|/)(?:_print|print_page)[/.]",
     LeftOut.INDEX_LIST: rf"(?:^|/)(?:genindex(?:-[^/]*)?|\w+-modindex){_PAGE}",
+    LeftOut.SEARCH: r"(?:^|/)search/nomatches\.html$",
 }
 # These mean it only on the sites of one generator, which names itself in every page.
 _BY_GENERATOR = {
@@ -46,6 +47,8 @@ _PRINT = re.compile(rf"(?:^|/)print{_PAGE}")
 _LIST = re.compile(
     rf"(?:^|/)(?:(?:tags?|categor(?:y|ies)|authors|archives?|page/\d+)(?:/|{_PAGE})|(?:toc|sitemap){_PAGE})"
 )
+# A build copies the templates of a theme if they are among the docs.
+_TEMPLATE = re.compile(rb"(?s)(?:\xef\xbb\xbf|\s|<!--.*?-->)*+\{[%#{]")
 _SETS_LOCATION = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(")
 _MOUNT_POINTS = (
     ":is(#app, #root, #__next, #___gatsby, #swagger-ui, #redoc, #redoc-container, .swagger-ui, app-root, redoc,"
@@ -65,6 +68,8 @@ def left_out_by_content(path: str, html: bytes, content: Node, needs_script: boo
     """`content` has been cleaned. `needs_script` is what `has_mount_point` said before that."""
     path, text = path.lower(), content.text(strip=True)
     is_brief = len(text) < _FEW_CHARACTERS and not content.css_first("pre")
+    if _TEMPLATE.match(html):
+        return LeftOut.ASSET
     if _ERROR.search(path) and len(text) < 3 * _FEW_CHARACTERS and len(content.css(":is(h2, pre)")) < 2:
         return LeftOut.ERROR
     if _SEARCH.search(path) and is_brief and (needs_script or not content.css_first("p")):
@@ -89,5 +94,5 @@ def has_mount_point(path: str, content: Node) -> bool:
 def _is_list(content: Node) -> bool:
     """A list of pages is links, or teasers that each have a link as their heading."""
     headings = content.css(":is(h2, h3, h4, h5)")
-    are_teasers = bool(headings) and all(heading.css_first("a[href]:not([href^='#'])") for heading in headings)
+    are_teasers = 2 * sum(bool(heading.css_first("a[href]:not([href^='#'])")) for heading in headings) > len(headings)
     return are_teasers or is_mostly_links(content)

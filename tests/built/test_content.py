@@ -147,6 +147,10 @@ def test_pages_that_say_nothing_are_told_apart(path, body, head, reason):
     assert (page.left_out, bool(page.markdown)) == (reason, reason is None)
 
 
+def test_a_template_that_the_build_copied_is_no_page():
+    assert read('<!-- A theme -->\n{% extends "base.html" %}<p>Kiln</p>').left_out is LeftOut.ASSET
+
+
 @pytest.mark.parametrize("tag", ["html", "body"])
 def test_a_whole_page_can_be_kept_out_of_search(tag):
     assert read(whole_page(MAIN).replace(f"<{tag}", f"<{tag} data-pagefind-ignore")).markdown == ""

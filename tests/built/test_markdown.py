@@ -73,6 +73,8 @@ def test_tabs_with_prose_are_sections():
             '<div class="admonitionblock tip"><table><tr><td class="icon"><td class="content">Wait.</table></div>',
             "**Tip**\n\nWait.",
         ),
+        ('<div class="NOTE"><h5>Note</h5>Wait.</div>', "**Note**\n\nWait."),
+        ('<details class="alert alert--info"><summary>More</summary>Wait.</details>', "**More**\n\nWait."),
         ("<details><summary>Why <b>wait</b>?</summary>It cracks.</details>", "**Why wait?**\n\nIt cracks."),
         ('<ul><li><div class="note">Wait.</div></li></ul>', "- **Note**\n\n  Wait."),
         ("<dl><dt>Cone</dt><dd>A heat.</dd></dl>", "**Cone**\n\nA heat."),

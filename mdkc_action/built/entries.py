@@ -73,7 +73,9 @@ def _from_term(term: Node) -> None:
         above.last_child.insert_child("\n" + block.text())
         remove(term)
     else:
-        name = ", ".join(names) if names else block.text()[:_MAX_NAME]
+        # An option has several spellings. In any other signature, the earlier names are those of a template's types.
+        spellings = names if block.text().startswith("-") else names[-1:]
+        name = ", ".join(spellings) or block.text()[:_MAX_NAME]
         entry = _nested_entry(term, _qualified(name, term.id), term.id, block)
         term.replace_with(entry, move=True)
     if following and following.tag == "dd":
@@ -124,6 +126,8 @@ def _from_usage(usage: Node) -> None:
 
 def _from_heading(heading: Node) -> None:
     """Leave only the name in a heading. Its signature and its badges, such as "static", go below it."""
+    if "memtitle" in class_of(heading):  # It has the same tag as the heading of its group.
+        heading = rename(heading, "h3")
     heading.attrs[ENTRY] = ""
     badges = heading.css(_BADGES)
     if badges:

@@ -28,6 +28,13 @@ def sphinx_entry(name, description="", arguments="(cone)"):
             "\n-c N\n--cone N",
         ),
         (
+            '<dl class="cpp"><dt class="sig" id="f"><span class="sig-name">T</span> '
+            '<span class="sig-name">fire</span>()</dt><dd>Heat it.</dd></dl>',
+            "fire",
+            "f",
+            "cpp\nT fire()",
+        ),
+        (
             '<h2 class="doc-heading" id="kiln.fire"><code class="highlight">fire(cone)</code></h2><p>Heat it.</p>',
             "kiln.fire",
             "kiln.fire",
@@ -98,6 +105,11 @@ def test_members_are_under_their_class_and_text_after_an_entry_is_not():
         ((), "api"),
     ]
     assert chunks[-1].text == "More on the API."
+
+
+def test_a_member_is_under_its_group():
+    [chunk] = chunks_of('<h2>Functions</h2><h2 class="memtitle">fire()</h2><div class="memproto">fire()</div>')
+    assert chunk.section_path == ("Functions", "fire()")
 
 
 def test_what_the_compiler_derives_is_no_entry():

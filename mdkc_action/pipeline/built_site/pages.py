@@ -8,7 +8,7 @@ import posixpath
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +42,7 @@ DEVELOPMENT = (
     "a development server wrote it, and such a build shows drafts. Delete the folder, and build for production"
 )
 _NOT_FOUND = "its source keeps a passage from assistants, and that cannot be found in the page"
+_FEW = 50  # changed pages, whose chunks are worth keeping in memory so that they are converted only once
 _NO_SOURCE = SourceFacts("", "", passages=[])
 _NO_HTML = HtmlPage("", None, HeadFacts())
 _NO_SET = PageSet("")
@@ -55,7 +56,7 @@ class _Converted(NamedTuple):
 
 
 class _Verdict(NamedTuple):
-    """What came of converting a page again. It has neither if the page cannot be read."""
+    """What came of converting a page again."""
 
     confirmed: Stamp | None = None
     parsed: ParsedDocument | None = None
@@ -97,8 +98,9 @@ class BuiltPages:
         known = [path for path in wanted if path in stamps]
         self.files.hash_at_once(known)
         unsure = [(path, stamps[path]) for path in known if stamps[path].sites != self._inputs(path)]
+        judge = partial(self._judge, len(unsure) <= _FEW)
         confirmed, dropped, emptied = {}, [], []
-        for (path, stamp), verdict in zip(unsure, spread(self._judge, unsure), strict=True):
+        for (path, stamp), verdict in zip(unsure, spread(judge, unsure), strict=True):
             if verdict.confirmed:
                 confirmed[path] = verdict.confirmed
             elif self.is_frozen(path):
@@ -148,7 +150,7 @@ class BuiltPages:
         own = self.files.blob(path), tuple(self.source_of(path)), path in self.matches.exact, self.unselected.get(path)
         return sha256(self._surroundings + orjson.dumps(own)).hexdigest()[:16]
 
-    def _judge(self, item: tuple[str, Stamp]) -> _Verdict:
+    def _judge(self, keeps_chunks: bool, item: tuple[str, Stamp]) -> _Verdict:
         path, stamp = item
         with suppress(DocumentError, UnavailableError), page_errors():
             if self.is_frozen(path):  # its address cannot be known now, so it is read with the one that it had
@@ -159,7 +161,7 @@ class BuiltPages:
             # A pinned hook and a newer Action must not fight.
             if stamp.source_blob == page.provenance.source_blob and (is_alike or stamp.chunker > CHUNKER):
                 return _Verdict(self._placed_stamp(stamp, path, page.place))
-            return _Verdict(None, self._split(page), page.html.left_out is not None)
+            return _Verdict(None, self._split(page) if keeps_chunks else None, page.html.left_out is not None)
         return _Verdict(is_emptied=True)
 
     def _placed_stamp(self, stamp: Stamp, path: str, place: Placement) -> Stamp:

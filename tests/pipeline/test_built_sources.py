@@ -149,8 +149,7 @@ def test_the_address_comes_from_the_setting_then_the_site_then_canonical_links_t
     assert address() == f"{HOST}api/a%20b.html#clay"
     site.write("mkdocs.yml", "")
     assert address() == "https://canonical.example/x/api/a%20b.html#clay"
-    build(site, "pots/index.html", head='<link rel="canonical" href="http://localhost:8000/pots/">')
-    (site.root / "site/pots/index.html").write_text(html("pots", "Clay"))
+    build(site, "pots/index.html")
     assert address() == "https://map.example/y/api/a%20b.html#clay"
     (site.root / "site/sitemap.xml").unlink()
     assert address() is None and "3 pages with no address" in site.run().stdout
@@ -184,6 +183,13 @@ def test_versions_side_by_side_are_told_apart(repo, sign):
         repo.write("site/index.html", '<meta http-equiv="refresh" content="0; url=1.0/">', add=False)
     repo.run("--built", "site")
     assert {(record["version"], record["latest"]) for record in repo.records()} == {("1.0", True), ("2.0", not sign)}
+
+
+def test_versions_beside_the_pages_with_no_version_are_not_the_latest(repo):
+    build(repo, *(f"docs/{folder}{name}.html" for folder in ("", "next/", "archive/1.x/") for name in "abcde"))
+    build(repo, *(f"blog/2031/{name}.html" for name in "abcdef"))
+    repo.run("--built", "site")
+    assert {(one["version"], one["latest"]) for one in repo.records()} == {(None, True), ("next", False), ("1.x", False)}
 
 
 @pytest.mark.parametrize("how", ["in place", "in a shard"])

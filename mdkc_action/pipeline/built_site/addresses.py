@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from html import unescape
 from urllib.parse import unquote
@@ -16,6 +16,7 @@ from mdkc_action.sites.model import Site
 from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import built_files, public_url
 
+_SITEMAPS = ("sitemap.xml", "sitemap-index.xml", "sitemap_index.xml")
 _MOST_LINKS = 200
 
 
@@ -39,7 +40,7 @@ def find_base(
         given
         or (site.url if site and matches.sites[site.name or ""] == Offset() else None)
         or _public(base_of(head.canonical, page) for page, head in heads.items() if head.canonical)
-        or _public(_from_sitemap(files, pages))
+        or _public(_from_sitemap(files))
         or _above_versions(site.url if site else None, pages)
     )
 
@@ -61,16 +62,16 @@ def _public(bases: Iterable[str | None]) -> str | None:
     return _most_common(public_url(Value(base)) for base in bases)
 
 
-def _from_sitemap(files: Source, pages: Collection[str]) -> list[str]:
-    """Take from each link the shortest start that leaves a page's route."""
-    bases, present = [], set(pages)
+def _from_sitemap(files: Source) -> Iterator[str]:
+    """Take from each link the shortest start that leaves the route of a file, which may be another sitemap."""
     with suppress(DocumentError, UnavailableError):
-        text = files.read("sitemap.xml").decode(errors="replace") if "sitemap.xml" in files.paths() else ""
+        text = "".join(files.read(name).decode(errors="replace") for name in _SITEMAPS if name in files.paths())
         for link in re.findall(r"<loc>\s*+([^<\s]{1,2000}+)", text)[:_MOST_LINKS]:
             steps = unescape(link).split("/")
-            found = (n for n in range(3, len(steps)) if present.intersection(built_files(unquote("/".join(steps[n:])))))
-            bases += ["/".join(steps[:n]) + "/" for n in list(found)[:1]]
-    return bases
+            for count in range(3, len(steps)):
+                if any(file in files.paths() for file in built_files(unquote("/".join(steps[count:])))):
+                    yield "/".join(steps[:count]) + "/"
+                    break
 
 
 def _above_versions(url: str | None, pages: Collection[str]) -> str | None:

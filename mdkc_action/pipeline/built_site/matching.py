@@ -10,8 +10,9 @@ from mdkc_action.pipeline.built_site.sources import SourceFacts
 from mdkc_action.sites.routes import INDEX_NAMES
 
 _LANGUAGE = r"[a-z]{2}(?:[-_][a-z]{2,4})?"
+VERSION_NAME = r"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|edge|nightly|unstable|pre-?release|beta"
 # A folder that may hold another version or language of the same pages.
-_EDITION = re.compile(rf"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|edge|nightly|{_LANGUAGE}")
+_EDITION = re.compile(f"{VERSION_NAME}|versions|{_LANGUAGE}")
 
 _Route = tuple[str, ...]
 """The steps of an address, with no `index.html` or `.html` at its end."""

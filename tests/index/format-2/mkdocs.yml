@@ -1,0 +1,5 @@
+site_name: Garden
+site_url: https://garden.example/
+nav:
+- Watering: water.md
+- pots.md

@@ -13,6 +13,11 @@ from mdkc_action.cli.output import say, warn
 from mdkc_action.errors import MdkcError
 from mdkc_action.messages import count
 
+_FromSource = Annotated[bool, typer.Option("--from-source", help="Go back from a built site to its source.")]
+_AllowMassDelete = Annotated[
+    bool, typer.Option("--allow-mass-delete", help="Accept a build that has lost over half of its pages.")
+]
+
 
 def update_command(
     location: Location,
@@ -20,12 +25,8 @@ def update_command(
     changed: Annotated[bool, typer.Option("--changed", help="Update changed documents. The default.")] = False,
     staged: Annotated[bool, typer.Option("--staged", help="Read documents from git's staging area.")] = False,
     built: Annotated[str | None, flag_for("built", "DIR")] = None,
-    from_source: Annotated[
-        bool, typer.Option("--from-source", help="Go back from a built site to its source.")
-    ] = False,
-    allow_mass_delete: Annotated[
-        bool, typer.Option("--allow-mass-delete", help="Accept a build that has lost over half of its pages.")
-    ] = False,
+    from_source: _FromSource = False,
+    allow_mass_delete: _AllowMassDelete = False,
     rebuild: Annotated[bool, typer.Option("--all", help="Re-chunk every document; enrichment is reused.")] = False,
     re_enrich: Annotated[bool, typer.Option("--re-enrich", help="Pay for enrichment again.")] = False,
     only: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Touch only these documents.")] = None,
@@ -90,7 +91,11 @@ def update_command(
 
 
 def combine_command(
-    parts: Annotated[list[Path], typer.Argument(help="Each shard's index: a file or a folder.")], location: Location
+    parts: Annotated[list[Path], typer.Argument(help="Each shard's index: a file or a folder.")],
+    location: Location,
+    built: Annotated[str | None, flag_for("built", "DIR")] = None,
+    from_source: _FromSource = False,
+    allow_mass_delete: _AllowMassDelete = False,
 ) -> None:
     """Make the index from the parts that --shard built."""
     from mdkc_action.cli.everyday import print_notes
@@ -98,7 +103,8 @@ def combine_command(
     from mdkc_action.pipeline.plan import Options
 
     parts = list(dict.fromkeys(found.resolve() for part in parts for found in _expanded(part)))
-    report = combine(location.open(), parts, Options(all_cores=True))
+    options = Options(all_cores=True, from_source=from_source, allow_mass_delete=allow_mass_delete)
+    report = combine(location.open(built=built), parts, options)
     print_notes(report)
     totals = f"{count(report.documents, 'document')}, {count(report.total_chunks, 'chunk')}"
     pending = f", {report.pending:,} pending" if report.pending else ""

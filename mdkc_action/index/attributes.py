@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mdkc_action.index.layout import OWN_FILES, SUFFIX
+from mdkc_action.index.layout import OWN_FILES, SUFFIX, is_index_file
 from mdkc_action.repo.git import Repository
 
 # LF line ends, left out of diffs and greps, folded in pull requests, and merged by our driver.
@@ -50,3 +50,13 @@ def write_attributes(repository: Repository, index: Path) -> None:
         is_missing = file.path.parent.is_dir() and not os.path.lexists(file.path)
         if file.is_outdated() or (is_missing and not repository.is_left_out(file.path)):
             file.path.write_bytes(file.content())
+
+
+def stop_ignoring_folders(repository: Repository, index: str) -> None:
+    """A rule such as `build/` would keep the records of `build/index.html` out of git, unnoticed."""
+    file = repository.root / index / ".gitignore"
+    if not file.parent.is_dir() or os.path.lexists(file):
+        return
+    is_all_ignored = repository.ask("check-ignore", "--no-index", "--", f"./{index}/index.html{SUFFIX}") is not None
+    if not is_all_ignored and any(is_index_file(path, index) for path in repository.ignored_files([index])):
+        file.write_bytes(b"!*/\n")

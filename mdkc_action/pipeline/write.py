@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mdkc_action.cache.stamps import NO_RECORDS, Stamp, StampCache
 from mdkc_action.cache.state import LocalState
-from mdkc_action.index.attributes import write_attributes
+from mdkc_action.index.attributes import stop_ignoring_folders, write_attributes
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.index.single import STRAY
 from mdkc_action.pipeline.build import Built
@@ -67,6 +67,9 @@ def write_documents(plan: Plan, documents: Iterable[Built], state: LocalState) -
     written.stamps.update(stamps)
     if not plan.options.dry_run:
         _finish(plan, stamps, state)
+        repository, index = plan.workspace.repository, plan.workspace.index_in_repository
+        if plan.is_built and repository and index and written.changed - plan.indexed.keys():
+            stop_ignoring_folders(repository, index)
     return written
 
 

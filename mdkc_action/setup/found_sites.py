@@ -6,6 +6,8 @@ from mdkc_action.workspace import Workspace
 
 
 def describe_sites(workspace: Workspace) -> list[str]:
+    if workspace.settings.built:
+        return [f"The built site in {workspace.settings.built} will be indexed. Run mdkc-index after each build."]
     repository = workspace.repository
     source = GitSource(repository, repository.staged_files()) if repository else FolderSource(workspace.root)
     sites = find_sites(source, workspace.settings)

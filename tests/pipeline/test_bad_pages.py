@@ -14,7 +14,7 @@ BAD_PAGES = [
     f"---\nslug: {HALF}\n---\n{FILLER}",
     f"---\nslug: {HALF}\nunlisted: true\n---\n{FILLER}",
     f"---\nname: {HALF}\n---\n{{{{ page.name }}}} {{frontMatter.name}} {FILLER}",
-    f'export const name = {HALF};\n\n# {{name}}\n\n<Card title={{{HALF}}} /> &#xD800; [a](%ED%A0%80.md)',
+    f"export const name = {HALF};\n\n# {{name}}\n\n<Card title={{{HALF}}} /> &#xD800; [a](%ED%A0%80.md)",
     f"---\ntags: {'[' * 3000}{']' * 3000}\n---\n{FILLER}",
     "---\ntags: &a [*a]\n---\n" + FILLER,
     "---\ntags: [123456789012345678901234567890]\ndate: 9999-99-99\n---\n" + FILLER,
@@ -40,7 +40,15 @@ def test_pages_that_no_record_can_hold_end_no_command(repo, model, configuration
     for name, text in zip(names, BAD_PAGES, strict=True):
         repo.write(f"docs/{name}", text)
     repo.edit("docs/good.md", "wind", "rain")
-    for command in (["--check"], ["search", "good"], ["doctor"], ["doctor", "--json"], model.flags, ["hook"], ["--all"]):
+    for command in (
+        ["--check"],
+        ["search", "good"],
+        ["doctor"],
+        ["doctor", "--json"],
+        model.flags,
+        ["hook"],
+        ["--all"],
+    ):
         assert repo.run(*command, code=None).returncode != 2
     texts = {record["path"]: record["embed_text"] for record in repo.records()}
     assert "rain" in texts["docs/good.md"] and "Secret" not in str(texts)

@@ -170,6 +170,13 @@ def test_a_merge_gives_valid_files_with_the_replies_of_both_sides(built, model, 
     assert (report["changed"], report["calls"], report["pending"]) == (["beds.html"], 0, 0)
 
 
+def test_git_takes_the_records_of_a_folder_whose_name_it_ignores(built):
+    build(built, "site/index.html")
+    built.run()
+    built.commit()
+    assert "site/index.html.jsonl" in built.git("ls-files")
+
+
 def test_shards_combine_into_the_same_index(built):
     whole = built.index_files()
     shutil.rmtree(built.root / ".mdkc/chunks")

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.fake_model import completion, fields_for
-from tests.pipeline.built_sites import HOST, build, field, html, paths
+from tests.pipeline.built_sites import HOST, build, field, paths
 from tests.repository import FILLER, page
 
 pytest.importorskip("selectolax")
@@ -52,13 +52,29 @@ def test_a_source_that_git_does_not_track_still_hides_its_page(site, is_ignored)
     assert paths(site) == OPEN
 
 
-@pytest.mark.parametrize("folders", [["1.0/", "2.0/"], ["", "fr/", "v1/de/"], ["manual/"]])
+@pytest.mark.parametrize("folders", [["1.0/", "2.0/"], ["", "fr/", "v1/de/"], ["manual/"], ["", "previews/new-look/"]])
 def test_a_page_is_hidden_wherever_the_site_lies_in_the_build(site, folders):
     shutil.rmtree(site.root / "site")
     site.write("docs/rota.md", HIDING)
     build(site, *(folder + path for folder in folders for path in (*OPEN, "rota.html", "api/rota.html")))
     site.run()
     assert paths(site) == sorted(folder + path for folder in folders for path in (*OPEN, "api/rota.html"))
+
+
+def test_pages_outside_the_folder_that_the_settings_name_stay_out(site):
+    add_settings(site, 'docs_dir = "docs/open"')
+    site.write("docs/open/jars.md", FILLER)
+    build(site, "open/jars/index.html")
+    site.run()
+    assert paths(site) == ["open/jars/index.html"]
+
+
+def test_another_sites_unreadable_configuration_freezes_no_page_of_the_build(site):
+    site.write("tools/book.toml", "a = ")
+    site.write("tools/src/notes.md", FILLER)
+    build(site, "api.html")
+    site.run(code=3)
+    assert paths(site) == ["api.html", *OPEN]
 
 
 @pytest.mark.parametrize(
@@ -189,7 +205,11 @@ def test_versions_beside_the_pages_with_no_version_are_not_the_latest(repo):
     build(repo, *(f"docs/{folder}{name}.html" for folder in ("", "next/", "archive/1.x/") for name in "abcde"))
     build(repo, *(f"blog/2031/{name}.html" for name in "abcdef"))
     repo.run("--built", "site")
-    assert {(one["version"], one["latest"]) for one in repo.records()} == {(None, True), ("next", False), ("1.x", False)}
+    assert {(one["version"], one["latest"]) for one in repo.records()} == {
+        (None, True),
+        ("next", False),
+        ("1.x", False),
+    }
 
 
 @pytest.mark.parametrize("how", ["in place", "in a shard"])

@@ -13,6 +13,7 @@ _LANGUAGE = r"[a-z]{2}(?:[-_][a-z]{2,4})?"
 VERSION_NAME = r"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|edge|nightly|unstable|pre-?release|beta"
 # A folder that may hold another version or language of the same pages.
 _EDITION = re.compile(f"{VERSION_NAME}|versions|{_LANGUAGE}")
+_FEWEST_IN_A_COPY = 3
 
 _Route = tuple[str, ...]
 """The steps of an address, with no `index.html` or `.html` at its end."""
@@ -50,12 +51,13 @@ def match_sources(pages: Collection[str], sources: list[SourceFacts]) -> Matches
     exact = set(found)
 
     if rest := [page for page in pages if page not in exact]:
-        # What a page hides, it hides in the other versions and languages that have no source here.
+        # What a file hides, it hides in the other versions, languages and copies of the site that have no source here.
         ordered = sorted(placed.items(), key=lambda item: bool(item[1].hidden))
-        editions = {_without_editions(route): facts for route, facts in ordered}
+        editions = {_plain(_without_editions(route)): facts for route, facts in ordered}
+        copies = _in_copies({routes[page] for page in rest}, [by_site[name] for name in offsets])
         guesses = _Guesses(one for one in sources if one.site not in offsets or one.route is None)
-        for page in rest:
-            if match := editions.get(_without_editions(routes[page])) or guesses.nearest(routes[page]):
+        for page, route in ((page, routes[page]) for page in rest):
+            if match := copies.get(route) or editions.get(_plain(_without_editions(route))) or guesses.nearest(route):
                 found[page] = match
     return Matches(found, exact, offsets)
 
@@ -74,6 +76,19 @@ def _without_editions(route: _Route) -> _Route:
     """The last step is the page's own name, unless it is the only one."""
     folders = route[:-1] if len(route) > 1 else route
     return (*(step for step in folders if not _EDITION.fullmatch(step)), *route[len(folders) :])
+
+
+def _in_copies(built: set[_Route], sites: list[dict[_Route, SourceFacts]]) -> dict[_Route, SourceFacts]:
+    """Match the pages of each folder that mostly repeats a site, as the preview of a branch does."""
+    sizes = Counter(route[:count] for route in built for count in range(1, len(route) + 1))
+    found: dict[_Route, SourceFacts] = {}
+    for site in reversed(sites):
+        pairs = [(one[:count], one) for one in built for count in range(1, len(one) + 1) if one[count:] in site]
+        repeated = Counter(folder for folder, _ in pairs)
+        for folder, route in sorted(pairs, reverse=True):
+            if repeated[folder] >= _FEWEST_IN_A_COPY and 2 * repeated[folder] > sizes[folder]:
+                found[route] = site[route[len(folder) :]]
+    return found
 
 
 def _find_sites(built: set[_Route], by_site: dict[str, dict[_Route, SourceFacts]]) -> dict[str, Offset]:

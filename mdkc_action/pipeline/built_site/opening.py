@@ -77,7 +77,9 @@ def _with_untracked(workspace: Workspace, tracked: Source, untracked: list[str],
         return tracked
     folders = sorted({page_set.folder for site in sites.sites for page_set in site.page_sets} - {""})
     ignored = workspace.repository.ignored_files(folders) if folders else []
-    return WithUntracked(tracked, workspace.root, [path for path in untracked + ignored if _is_source(path, folder)])
+    # HTML that git does not track is another build's.
+    paths = [path for path in untracked + ignored if _is_source(path, folder) and not is_built_page(path)]
+    return WithUntracked(tracked, workspace.root, paths)
 
 
 def _sample_heads(files: FolderSource, pages: list[str]) -> dict[str, HeadFacts]:

@@ -35,7 +35,7 @@ from mdkc_action.sites.addresses import MAX_ADDRESS
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import PageSet, Site, Version
 from mdkc_action.sites.placement import Placement
-from mdkc_action.sites.reading.files import ancestors
+from mdkc_action.sites.reading.files import ancestors, within
 from mdkc_action.sites.site_map import SiteMap
 
 DEVELOPMENT = (
@@ -86,10 +86,7 @@ class BuiltPages:
         return self.matches.by_page.get(path, _NO_SOURCE)
 
     def is_frozen(self, path: str) -> bool:
-        """A site that cannot be read may hide any page but those that another site's rules account for."""
-        return bool(self.sites.faults) and (
-            path not in self.matches.exact or self.sites.is_held(self.source_of(path).path)
-        )
+        return path in self._frozen
 
     def compare(
         self, wanted: list[str], stamps: dict[str, Stamp], parsed: ParsedDocuments, spread: Spread
@@ -139,8 +136,16 @@ class BuiltPages:
         return {facts.path: page for page, facts in matched if facts.path in indexed}
 
     @cached_property
+    def _frozen(self) -> set[str]:
+        """The pages with a source in a site that cannot be read, and if those are the most, the pages with none."""
+        folders, by_page = [folder for fault in self.sites.faults for folder in fault.folders], self.matches.by_page
+        near = (page for page in by_page if any(within(by_page[page].path, folder) is not None for folder in folders))
+        frozen = {page for page in near if self.sites.is_held(by_page[page].path)}
+        return frozen.union(set(self.documents) - by_page.keys() if 2 * len(frozen) > len(by_page) else ())
+
+    @cached_property
     def _surroundings(self) -> bytes:
-        sites = [self.sites.key(self.settings.fingerprint()), self.site and self.site.name, bool(self.sites.faults)]
+        sites = [self.sites.key(self.settings.fingerprint()), self.site and self.site.name]
         offsets = list(map(tuple, self.matches.sites.values()))
         facts = [__version__, CHUNKER, tuple(self.selectors), self.base, self.versions, sites, offsets]
         return sha256(orjson.dumps(facts)).digest()
@@ -148,7 +153,7 @@ class BuiltPages:
     def _inputs(self, path: str) -> str:
         """Hash all that a page's records follow from."""
         own = self.files.blob(path), tuple(self.source_of(path)), path in self.matches.exact, self.unselected.get(path)
-        return sha256(self._surroundings + orjson.dumps(own)).hexdigest()[:16]
+        return sha256(self._surroundings + orjson.dumps((own, self.is_frozen(path)))).hexdigest()[:16]
 
     def _judge(self, keeps_chunks: bool, item: tuple[str, Stamp]) -> _Verdict:
         path, stamp = item

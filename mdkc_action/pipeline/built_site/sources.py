@@ -21,6 +21,7 @@ from mdkc_action.pipeline.document import parse_source
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.model import Page
+from mdkc_action.sites.reading.files import within
 from mdkc_action.sites.reading.values import Value, merged
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.site_map import SiteMap
@@ -158,7 +159,9 @@ def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -
     place = sites.place(path, text, front)
     unforced = front._replace(values={key: value for key, value in front.values.items() if key.lower() != "mdkc"})
     return facts._replace(
-        hidden=place.hidden if facts.site else withdrawn or _opting_out(path, front, sites),
+        hidden=place.hidden
+        if facts.site or _is_in_a_site(path, sites)
+        else withdrawn or _opting_out(path, front, sites),
         is_in_doubt=place.is_in_doubt,
         is_forced=not place.hidden and unforced != front and bool(sites.place(path, text, unforced).hidden),
         changes_at=place.changes_at.timestamp() if place.changes_at else None,
@@ -169,6 +172,13 @@ def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -
         has_marks=bool(re.search(_MARK, text)),
         may_include=may_include_markdown(text),
     )
+
+
+def _is_in_a_site(path: str, sites: SiteMap) -> bool:
+    """A file in a site's folder of pages may be passed over, as when `docs_dir` names only a part of that folder."""
+    known = (site for site in sites.sites if not GENERATORS[site.generator].has_every_page)
+    folders = (page_set.folder for site in known for page_set in site.page_sets if page_set.folder or site.part)
+    return any(within(path, folder) is not None for folder in folders)
 
 
 def _opting_out(path: str, front: FrontMatter, sites: SiteMap) -> str | None:
@@ -184,5 +194,6 @@ def _search(source: Source, settings: Settings, sites: SiteMap, withdrawn: set[s
             page = parse_source(facts.path, source, settings, sites).page
             texts = [normalise(read_text(source, path) or "") for path in page.includes if path in withdrawn]
             bodies = [text[read_front_matter(text).end :] for text in texts]
-            return facts._replace(passages=[*page.not_for_assistants, *bodies])
+            if not (page.placement.hidden and facts.has_marks):  # outside every site, it was not parsed
+                return facts._replace(passages=[*page.not_for_assistants, *bodies])
     return facts._replace(passages=None)

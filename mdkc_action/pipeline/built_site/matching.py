@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from mdkc_action.index.layout import is_built_page
 from mdkc_action.pipeline.built_site.sources import SourceFacts
 from mdkc_action.sites.routes import INDEX_NAMES
 
@@ -93,9 +94,11 @@ def _in_copies(built: set[_Route], sites: list[dict[_Route, SourceFacts]]) -> di
 
 def _find_sites(built: set[_Route], by_site: dict[str, dict[_Route, SourceFacts]]) -> dict[str, Offset]:
     """The site with the most pages in the build is in it, and so is any other that has most of its pages there."""
-    best = {name: _best_offset(built, routes.keys()) for name, routes in by_site.items()}
+    # HTML among the sources is mostly copied as it is, to an address that the rules for pages do not give.
+    own = {name: {route for route in site if not is_built_page(site[route].path)} for name, site in by_site.items()}
+    best = {name: _best_offset(built, routes) for name, routes in own.items()}
     names = sorted((name for name in best if best[name][1]), key=lambda name: -best[name][1])
-    return {name: best[name][0] for name in names if name == names[0] or 2 * best[name][1] > len(by_site[name])}
+    return {name: best[name][0] for name in names if name == names[0] or 2 * best[name][1] > len(own[name])}
 
 
 def _best_offset(built: set[_Route], routes: Collection[_Route]) -> tuple[Offset, int]:

@@ -47,7 +47,7 @@ def why_page_is_out(origin: Origin, path: str) -> str | None:
 
 def _examine_pages(workspace: Workspace, found: Findings) -> dict[str, Placement]:
     """Note each page that stays out, and give the places of the others."""
-    plan, places = look_at(workspace, all_cores=True), {}
+    plan, places = look_at(workspace, all_cores=True, allow_mass_delete=True), {}
     found.problems += [Finding(fault.path, fault.cause) for fault in plan.sites.faults]
     paths = [path for path in plan.origin.documents if not plan.origin.is_frozen(path)]
     examined = map_on_cores(partial(_place, plan.origin), paths, allowed=True, weight=plan.origin.weight)

@@ -58,7 +58,7 @@ def examine(workspace: Workspace, built: Path | None = None) -> Findings:
 def why_left_out(workspace: Workspace, path: str) -> str | None:
     """Say why a file has no records, or give None if it is no tracked Markdown or built page, or should have some."""
     if workspace.has_build():
-        return why_page_is_out(look_at(workspace, all_cores=True).origin, path)
+        return why_page_is_out(look_at(workspace, all_cores=True, allow_mass_delete=True).origin, path)
     if workspace.built or workspace.has_built_index():
         return None
     plan = look_at(workspace, all_cores=True)

@@ -8,10 +8,10 @@ from mdkc_action.pipeline.plan import Options, Plan, make_plan
 from mdkc_action.workspace import Workspace
 
 
-def look_at(workspace: Workspace, all_cores: bool) -> Plan:
+def look_at(workspace: Workspace, all_cores: bool, allow_mass_delete: bool = False) -> Plan:
     """Make a plan for a command that only reads."""
     with LocalState(workspace.state_dir, read_only=True) as state:
-        return make_plan(workspace, state, Options(all_cores=all_cores))
+        return make_plan(workspace, state, Options(all_cores=all_cores, allow_mass_delete=allow_mass_delete))
 
 
 def behind_in(plan: Plan) -> Iterator[str]:

@@ -164,7 +164,7 @@ def _open_origin(
     if is_built and not folder:
         raise BuiltIndexError(
             f"{workspace.index}: this index comes from a built site, so it was left as it is. Name the build's folder "
-            "with --built, or go back to the source files with --from-source."
+            "with --built or the setting `built`, or go back to the source files with --from-source."
         )
     sites = find_sites(source, workspace.settings, state.database, None if folder else stamps)
     if not folder:

@@ -81,8 +81,14 @@ def test_a_folder_that_is_no_whole_build_changes_nothing(built, harm):
     for flags in ([], ["--check"]):
         assert "Nothing was changed" in built.run(*flags, code=2).stderr
     assert built.index_files() == before
+    built.run("doctor", code=2 if harm == "development" else 0)
     built.run("--allow-mass-delete", code=2 if harm == "development" else 0)
     assert len(paths(built)) == {"missing": 0, "emptied": 0, "development": 3}.get(harm, 1)
+
+
+def test_the_folder_above_a_build_is_refused(repo):
+    build(repo, *(f"html/{path}" for path in PAGES))
+    assert f"Name {os.path.join('site', 'html')}." in repo.run("--built", "site", code=2).stderr
 
 
 def test_settings_may_hide_most_pages_without_leave(built):

@@ -20,6 +20,7 @@ from mdkc_action.sites.site_map import SiteMap
 from mdkc_action.workspace import Workspace
 
 _SAMPLE = 8
+_OUTPUT_NAMES = frozenset({"_build", "build", "html", "dirhtml", "_site", "site", "dist"})
 
 
 def open_built_pages(
@@ -37,11 +38,8 @@ def open_built_pages(
     selectors.check()
     files = FolderSource(folder)
     pages = sorted(filter(is_built_page, files.paths()))
-    if not pages and not may_be_empty:
-        state = "holds no HTML pages, links apart" if files.links else "holds no HTML pages"
-        raise MdkcError(
-            f"{folder}: {state if folder.is_dir() else 'no such folder'}. Build the site first. Nothing was changed."
-        )
+    if pages or not may_be_empty:
+        _refuse_other_folder(folder, files, pages)
     heads = _sample_heads(files, pages)
     for page in (page for page, head in heads.items() if head.is_development):
         raise MdkcError(f"{folder / page}: {DEVELOPMENT}. Nothing was changed.")
@@ -63,6 +61,22 @@ def open_built_pages(
     return BuiltPages(
         folder, files, pages, source, settings, selectors, sites, site, base, matches, versions, unselected
     )
+
+
+def _refuse_other_folder(folder: Path, files: FolderSource, pages: list[str]) -> None:
+    """The folder above a build would give every page a wrong address."""
+    if not pages:
+        state = (
+            "holds no HTML pages but symbolic links, which are not followed" if files.links else "holds no HTML pages"
+        )
+        cause = state if folder.is_dir() else "no such folder"
+        raise MdkcError(f"{folder}: {cause}. Build the site, and name the folder that it writes. Nothing was changed.")
+    homes = sorted((page.split("/")[:-1] for page in pages if f"/{page}".endswith("/index.html")), key=len)
+    is_alone = len(homes) == 1 or (len(homes) > 1 and len(homes[1]) > len(homes[0]))
+    if is_alone and homes[0] and _OUTPUT_NAMES.issuperset(homes[0]):
+        raise MdkcError(
+            f"{folder}: the site seems to start further in. Name {folder.joinpath(*homes[0])}. Nothing was changed."
+        )
 
 
 def _is_source(path: str, folder: str) -> bool:

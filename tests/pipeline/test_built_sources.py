@@ -110,6 +110,17 @@ def test_a_page_that_includes_a_hidden_file_loses_that_text(site):
     ]
 
 
+def test_an_excerpt_of_a_hidden_page_stays_out_of_the_page_that_lists_it(site):
+    site.write("docs/plans.md", f"# Big Plans\n\nWe buy the *quarry* in the spring, and nobody may know. {FILLER}\n")
+    excerpt = '<h3><a href="../plans/">Big Plans</a></h3><p>We buy the quarry in the spr…</p><p>Lock up.</p>'
+    build(site, "pots/index.html", more=excerpt)
+    build(site, "plans/index.html")
+    site.run()
+    site.write("docs/plans.md", HIDING + site.read("docs/plans.md"))
+    site.run()
+    assert field(site, "text")["pots/index.html"].endswith(f"{FILLER}\n\nLock up.")
+
+
 def test_an_unreadable_configuration_gains_no_page_and_keeps_no_old_text(site, tmp_path):
     site.run()
     site.write("mkdocs.yml", "exclude_docs: [")

@@ -144,15 +144,32 @@ class BuiltPages:
         return frozen.union(set(self.documents) - by_page.keys() if 2 * len(frozen) > len(by_page) else ())
 
     @cached_property
+    def _hidden_sources(self) -> dict[str, list[str]]:
+        """The source files of the pages that are built and hidden, by the last step of their address."""
+        found: dict[str, list[str]] = {}
+        for page, facts in sorted(self.matches.by_page.items()):
+            if (facts.hidden or page in self.unselected) and (steps := steps_of(page)) and steps != ("404",):
+                found.setdefault(steps[-1], []).append(facts.path)
+        return found
+
+    @cached_property
     def _surroundings(self) -> bytes:
         sites = [self.sites.key(self.settings.fingerprint()), self.site and self.site.name]
         offsets = list(map(tuple, self.matches.sites.values()))
-        facts = [__version__, CHUNKER, tuple(self.selectors), self.base, self.versions, sites, offsets]
+        hidden = [(name, list(map(self.source.blob, paths))) for name, paths in self._hidden_sources.items()]
+        facts = [__version__, CHUNKER, tuple(self.selectors), self.base, self.versions, sites, offsets, hidden]
         return sha256(orjson.dumps(facts)).digest()
 
     def _inputs(self, path: str) -> str:
         """Hash all that a page's records follow from."""
-        own = self.files.blob(path), tuple(self.source_of(path)), path in self.matches.exact, self.unselected.get(path)
+        facts = self.source_of(path)
+        own = (
+            self.files.blob(path),
+            self.source.blob(facts.path),
+            tuple(facts),
+            path in self.matches.exact,
+            self.unselected.get(path),
+        )
         return sha256(self._surroundings + orjson.dumps((own, self.is_frozen(path)))).hexdigest()[:16]
 
     def _judge(self, keeps_chunks: bool, item: tuple[str, Stamp]) -> _Verdict:
@@ -185,11 +202,11 @@ class BuiltPages:
             if html.head.is_development:
                 raise DocumentError(DEVELOPMENT)
             hidden = html.left_out.value if html.left_out else None
-        if not hidden and facts.passages != []:
-            from mdkc_action.pipeline.built_site.passages import without_passages
-
-            markdown = None if facts.passages is None else without_passages(html.markdown, facts.passages)
+        if not hidden and (facts.passages != [] or self._hidden_sources):
+            markdown = self._without_hidden_text(html.markdown, facts)
             html, hidden = html._replace(markdown=markdown or ""), _NOT_FOUND if markdown is None else None
+        if not hidden and not html.markdown.strip():
+            hidden = "its source hides all of its text"
         if hidden:
             place = Placement(hidden, is_in_doubt=facts.is_in_doubt and path not in self.unselected)
         else:
@@ -201,6 +218,21 @@ class BuiltPages:
         return _Converted(
             html, place, metadata, Provenance(path, blob_id(html.markdown.encode()), [], fingerprint, True)
         )
+
+    def _without_hidden_text(self, markdown: str, facts: SourceFacts) -> str | None:
+        from mdkc_action.pipeline.built_site.passages import linked_names, without_excerpts, without_passages
+
+        if linked := linked_names(markdown) & self._hidden_sources.keys():
+            hidden = {name: "\n".join(map(self._source_text, self._hidden_sources[name])) for name in linked}
+            markdown = without_excerpts(markdown, self._source_text(facts.path), hidden)
+        if facts.passages is None:
+            return None
+        return without_passages(markdown, facts.passages) if facts.passages else markdown
+
+    def _source_text(self, path: str) -> str:
+        with suppress(DocumentError):
+            return self.source.read(path).decode(errors="replace") if self.source.blob(path) else ""
+        return ""
 
     def _split(self, converted: _Converted) -> ParsedDocument:
         from mdkc_action.built.chunks import split_page

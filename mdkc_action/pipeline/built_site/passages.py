@@ -1,8 +1,11 @@
-"""Takes the passages that a source file keeps from assistants out of the Markdown of its built page."""
+"""Takes out of a built page's Markdown what the source hides: marked passages, and excerpts of hidden pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import unescape
+from urllib.parse import unquote
+
+from mdkc_action.pipeline.built_site.matching import steps_of
 
 _TARGET = r"\]\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)"
 _STRUCTURE = r"^[ \t>]*+(?:```|~~~|:::).*+"
@@ -11,6 +14,7 @@ _WORD = re.compile(
     rf"(?m){_TARGET}|{_STRUCTURE}|\{{[#:.][^{{}}\n]*+\}}|</?[A-Za-z][^<>]{{0,500}}+>|&#?\w++;|^[ \t>]*+\d++[.)] "
     r"|(?P<word>[^\W_]++)"
 )
+_LINK = re.compile(r"\]\(([^()\s#?]++)")
 _CLOSING = re.compile(rf"(?:{_TARGET}|[^\w\s])*+")
 _OPENING = re.compile(r"[^\w\s]{0,20}\Z")
 _EMPTIED_LINES = re.compile(r"(?<=\n\n)(?:\0\n++)++|(?<![^\n])\0\n")
@@ -23,7 +27,7 @@ def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
     said = [found["word"].casefold() for found in words]
     spans = []
     for passage in passages:
-        wanted = [found["word"].casefold() for found in _WORD.finditer(unescape(passage)) if found["word"]]
+        wanted = _words(unescape(passage))
         if not wanted:
             continue
         starts = [n for n, word in enumerate(said) if word == wanted[0] and said[n : n + len(wanted)] == wanted]
@@ -38,8 +42,38 @@ def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
             structure = re.findall(f"(?m){_STRUCTURE}", markdown[max(start, done) : end])
             pieces += markdown[done:start], "\0", *(f"\n{line}\n\0" for line in structure)
             done = end
-    lines = "".join([*pieces, markdown[done:]]).split("\n")
-    marked = "\n".join(line if "\0" not in line or _has_words(line) else "\0" for line in lines)
+    return _tidy("".join([*pieces, markdown[done:]]).split("\n"))
+
+
+def linked_names(markdown: str) -> set[str]:
+    """Give the last step of the address of each page that is linked to."""
+    return {step for target in _LINK.findall(markdown) for step in steps_of(unquote(target))[-1:]}
+
+
+def without_excerpts(markdown: str, own_source: str, hidden: Mapping[str, str]) -> str:
+    """Drop the lines that repeat a hidden page and that the page's own source lacks, as a blog's front page has them.
+
+    `hidden` has the source of each hidden page that is linked to, by the last step of its address.
+    """
+    own, secret = (f" {' '.join(_words(text))} " for text in (own_source, "\n".join(hidden.values())))
+    secret_runs = _runs(secret.split()) - _runs(own.split())
+
+    def is_excerpt(line: str) -> bool:
+        words = _words(line)
+        said = f" {' '.join(words)} "
+        is_title = not linked_names(line).isdisjoint(hidden) and said in secret and said not in own
+        return is_title or 2 * len(_runs(words) & secret_runs) > len(_runs(words))
+
+    return _tidy(["\0" if is_excerpt(line) else line for line in markdown.split("\n")])
+
+
+def _runs(words: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
+def _tidy(lines: list[str]) -> str:
+    """Join lines in which a NUL marks each cut, and drop those that a cut has left with no word."""
+    marked = "\n".join(line if "\0" not in line or _words(line) else "\0" for line in lines)
     return _EMPTY_FENCE.sub("", _EMPTIED_LINES.sub("", marked).replace("\0", ""))
 
 
@@ -49,5 +83,5 @@ def _widened(markdown: str, start: int, end: int) -> tuple[int, int]:
     return opening.start() if opening else start, closing.end() if closing else end
 
 
-def _has_words(line: str) -> bool:
-    return any(found["word"] for found in _WORD.finditer(line))
+def _words(text: str) -> list[str]:
+    return [found["word"].casefold() for found in _WORD.finditer(text) if found["word"]]

@@ -25,6 +25,8 @@ _MARKUP_IN_PROSE = outside_literals(_MARKUP)
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]++")
 # A pair of words that more chunks than this share says nothing about where a text went.
 _MAX_HOLDERS = 50
+# A theme labels its boxes with these, and a source may spell the same box otherwise. They give nothing away.
+_LABELS = frozenset({"caution", "danger", "details", "important", "info", "note", "tip", "warning"})
 
 
 class Change(Enum):
@@ -59,6 +61,8 @@ def carry_over(records: list[Record], page: Page, change: Change) -> list[Reply]
         moves += [(old, keys[index]) for old, index in matches if not old.fields["enrichment_error"]]
     words = page_words(page.chunks)
     hidden = words_of(records) - words - _dropped_markup(records, page)
+    if change is Change.ORIGIN:
+        hidden -= _LABELS
     arrivals: dict[str, dict[str, Enrichment]] = {}
     for old, key in moves:
         if hidden.isdisjoint(distinctive_words(said_in(paid_fields(old.fields)))):

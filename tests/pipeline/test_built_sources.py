@@ -240,6 +240,13 @@ def test_going_to_the_build_and_back_pays_only_for_new_text(site, model, tmp_pat
         assert (report["documents"], report["calls"], report["pending"]) == (2, 0, 0)
 
 
+def test_a_reply_may_quote_a_themes_label_and_go_back_to_the_source(site, model):
+    build(site, "pots/index.html", more="<p><b>Warning</b></p>")
+    model.respond = lambda request: completion(json.dumps(fields_for(request) | {"summary": "A warning."}))
+    site.run(*model.flags)
+    assert site.report("--from-source", *model.flags)["calls"] == 0
+
+
 def test_a_reply_that_quotes_what_the_built_page_lacks_is_not_kept(site, model):
     site.write("docs/pots.md", page("pots", "Clay") + "\nAsk Zebedee.\n")
     model.respond = lambda request: completion(json.dumps(fields_for(request) | {"summary": "Zebedee knows."}))

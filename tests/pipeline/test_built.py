@@ -2,12 +2,15 @@
 
 import json
 import os
+import pickle
 import random
 import shutil
 
 import pytest
 
 from mdkc_action import api
+from mdkc_action.pipeline.behind import look_at
+from mdkc_action.workspace import open_workspace
 from tests.pipeline.built_sites import HOST, build, field, html, paths
 from tests.repository import Repo, page
 
@@ -37,6 +40,7 @@ def test_pages_need_no_source_and_no_git(tmp_path):
 def test_a_new_theme_changes_no_record_and_an_edit_only_its_page(built, tmp_path):
     for path in PAGES:
         built.edit(f"site/{path}", "Menu", "A new menu", add=False)
+        built.edit(f"site/{path}", "</title>", " 2.0</title>", add=False)
     built.run("--check")
     assert built.report()["changed"] == []
     built.edit("site/beds.html", "wind", "rain", add=False)
@@ -53,6 +57,11 @@ def test_a_page_whose_bytes_are_the_same_is_not_converted_again(built, monkeypat
     build(built, *PAGES)
     built.edit("site/beds.html", "wind", "rain", add=False)
     assert api.update(built.root).changed == converted == ["beds.html"]
+
+
+def test_a_worker_that_is_spawned_can_be_given_the_pages(built):
+    origin = look_at(open_workspace(built.root), all_cores=False).origin
+    assert pickle.loads(pickle.dumps(origin)).parse("beds.html") == origin.parse("beds.html")
 
 
 def test_selectors_choose_the_content(built):

@@ -15,6 +15,7 @@ VERSION_NAME = r"v?\d[\w.+-]*|latest|stable|current|main|master|next|dev(?:el)?|
 # A folder that may hold another version or language of the same pages.
 _EDITION = re.compile(f"{VERSION_NAME}|versions|{_LANGUAGE}")
 _FEWEST_IN_A_COPY = 3
+_NO_SOURCE = SourceFacts("", "", passages=[])
 
 _Route = tuple[str, ...]
 """The steps of an address, with no `index.html` or `.html` at its end."""
@@ -35,6 +36,9 @@ class Matches(NamedTuple):
     """The pages that are where their site's rules put their source. Any other is only likely to be from its file."""
     sites: dict[str, Offset]
     """The recognised sites that are in the build, the largest first."""
+
+    def source_of(self, page: str) -> SourceFacts:
+        return self.by_page.get(page, _NO_SOURCE)
 
 
 def match_sources(pages: Collection[str], sources: list[SourceFacts]) -> Matches:

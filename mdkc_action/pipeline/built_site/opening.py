@@ -9,8 +9,10 @@ from mdkc_action.cache.database import Database
 from mdkc_action.errors import DocumentError, MdkcError, SettingsError, UnavailableError, page_errors
 from mdkc_action.index.layout import is_built_page
 from mdkc_action.pipeline.built_site.addresses import find_base
+from mdkc_action.pipeline.built_site.hiding import Hiding
 from mdkc_action.pipeline.built_site.matching import match_sources
 from mdkc_action.pipeline.built_site.pages import DEVELOPMENT, BuiltPages
+from mdkc_action.pipeline.built_site.places import Places
 from mdkc_action.pipeline.built_site.selection import refuse_idle_exclusions, unselected_pages
 from mdkc_action.pipeline.built_site.sources import describe_sources, is_page_source
 from mdkc_action.pipeline.built_site.versions import find_versions
@@ -38,6 +40,8 @@ def open_built_pages(
     selectors.check()
     files = FolderSource(folder)
     pages = sorted(filter(is_built_page, files.paths()))
+    for name, error in files.unlisted.items() if folder.is_dir() else ():
+        raise MdkcError(f"{folder / name}: cannot be read ({error.strerror}). Make it readable, or move it away.")
     if pages or not may_be_empty:
         _refuse_other_folder(folder, files, pages)
     heads = _sample_heads(files, pages)
@@ -57,10 +61,9 @@ def open_built_pages(
         )
     site = next((site for name in matches.sites for site in sites.sites if site.name == name), None)
     base = find_base(files, pages, heads, matches, site, settings)
-    versions = find_versions(folder, files, pages)
-    return BuiltPages(
-        folder, files, pages, source, settings, selectors, sites, site, base, matches, versions, unselected
-    )
+    places = Places(matches, site, base, find_versions(folder, files, pages))
+    hiding = Hiding(source, matches, unselected)
+    return BuiltPages(files, pages, source, settings, selectors, sites, matches, places, hiding)
 
 
 def _refuse_other_folder(folder: Path, files: FolderSource, pages: list[str]) -> None:

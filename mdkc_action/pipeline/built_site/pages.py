@@ -10,9 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
 import orjson
 
@@ -24,28 +22,23 @@ from mdkc_action.chunking.chunk import Page, Sizes
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.index.record import CHUNKER
-from mdkc_action.pipeline.built_site.addresses import base_of
-from mdkc_action.pipeline.built_site.matching import Matches, steps_of
-from mdkc_action.pipeline.built_site.sources import SourceFacts
+from mdkc_action.pipeline.built_site.hiding import Hiding
+from mdkc_action.pipeline.built_site.matching import Matches
+from mdkc_action.pipeline.built_site.places import Places
 from mdkc_action.pipeline.document import ParsedDocument, check_name, placed_stamp
 from mdkc_action.pipeline.origin import Comparison, ParsedDocuments, Spread
 from mdkc_action.pipeline.records import Provenance
 from mdkc_action.repo.source import FolderSource, Source, blob_id
-from mdkc_action.sites.addresses import MAX_ADDRESS
-from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import PageSet, Site, Version
+from mdkc_action.sites.model import Site
 from mdkc_action.sites.placement import Placement
-from mdkc_action.sites.reading.files import ancestors, within
+from mdkc_action.sites.reading.files import within
 from mdkc_action.sites.site_map import SiteMap
 
 DEVELOPMENT = (
     "a development server wrote it, and such a build shows drafts. Delete the folder, and build for production"
 )
-_NOT_FOUND = "its source keeps a passage from assistants, and that cannot be found in the page"
 _FEW = 50  # changed pages, whose chunks are worth keeping in memory so that they are converted only once
-_NO_SOURCE = SourceFacts("", "", passages=[])
 _NO_HTML = HtmlPage("", None, HeadFacts())
-_NO_SET = PageSet("")
 
 
 class _Converted(NamedTuple):
@@ -66,24 +59,20 @@ class _Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class BuiltPages:
-    folder: Path
     files: FolderSource
     documents: list[str]
     source: Source
     settings: Settings
     selectors: Selectors
     sites: SiteMap
-    site: Site | None
-    """The largest recognised site that is in the build."""
-    base: str | None
-    """The folder's address, with its last slash."""
     matches: Matches
-    versions: dict[str, Version]
-    unselected: dict[str, str]
+    places: Places
+    hiding: Hiding
     weight: int = 8
 
-    def source_of(self, path: str) -> SourceFacts:
-        return self.matches.by_page.get(path, _NO_SOURCE)
+    @property
+    def site(self) -> Site | None:
+        return self.places.site
 
     def is_frozen(self, path: str) -> bool:
         return path in self._frozen
@@ -125,7 +114,7 @@ class BuiltPages:
         path, names = parsed.provenance.path, ("include", "exclude", "skip_when", "keep_selector", "drop_selectors")
         if any(getattr(settings, name) != getattr(self.settings, name) for name in names):
             return True
-        sources = filter(None, [self.source_of(path).path, *(site.configuration for site in self.sites.sites)])
+        sources = filter(None, [self.matches.source_of(path).path, *(site.configuration for site in self.sites.sites)])
         return self.files.has_changed(path) or any(map(self.source.has_changed, sources))
 
     def text(self, path: str) -> str:
@@ -144,33 +133,16 @@ class BuiltPages:
         return frozen.union(set(self.documents) - by_page.keys() if 2 * len(frozen) > len(by_page) else ())
 
     @cached_property
-    def _hidden_sources(self) -> dict[str, list[str]]:
-        """The source files of the pages that are built and hidden, by the last step of their address."""
-        found: dict[str, list[str]] = {}
-        for page, facts in sorted(self.matches.by_page.items()):
-            if (facts.hidden or page in self.unselected) and (steps := steps_of(page)) and steps != ("404",):
-                found.setdefault(steps[-1], []).append(facts.path)
-        return found
-
-    @cached_property
     def _surroundings(self) -> bytes:
-        sites = [self.sites.key(self.settings.fingerprint()), self.site and self.site.name]
-        offsets = list(map(tuple, self.matches.sites.values()))
-        hidden = [(name, list(map(self.source.blob, paths))) for name, paths in self._hidden_sources.items()]
-        facts = [__version__, CHUNKER, tuple(self.selectors), self.base, self.versions, sites, offsets, hidden]
-        return sha256(orjson.dumps(facts)).digest()
+        ours = __version__, CHUNKER, tuple(self.selectors), self.sites.key(self.settings.fingerprint())
+        return sha256(orjson.dumps((ours, self.places.inputs(), self.hiding.inputs()))).digest()
 
     def _inputs(self, path: str) -> str:
         """Hash all that a page's records follow from."""
-        facts = self.source_of(path)
-        own = (
-            self.files.blob(path),
-            self.source.blob(facts.path),
-            tuple(facts),
-            path in self.matches.exact,
-            self.unselected.get(path),
-        )
-        return sha256(self._surroundings + orjson.dumps((own, self.is_frozen(path)))).hexdigest()[:16]
+        facts = self.matches.source_of(path)
+        blobs = self.files.blob(path), self.source.blob(facts.path)
+        states = path in self.matches.exact, self.hiding.reasons.get(path), self.is_frozen(path)
+        return sha256(self._surroundings + orjson.dumps((blobs, tuple(facts), states))).hexdigest()[:16]
 
     def _judge(self, keeps_chunks: bool, item: tuple[str, Stamp]) -> _Verdict:
         path, stamp = item
@@ -191,48 +163,31 @@ class BuiltPages:
         return placed._replace(lacks_address=bool(stamp.records and not place.url))
 
     def _convert(self, path: str, url: str | None = None) -> _Converted:
-        facts, html = self.source_of(path), _NO_HTML
         check_name(path)
-        url = url or self._address(path)
-        hidden = self.unselected.get(path) or (facts.hidden and f"its source is left out: {facts.hidden}")
-        if not hidden:
-            # A relative link starts from the page's folder, even where its address has no last slash.
-            is_folder = url and posixpath.basename(path) == "index.html" and not url.endswith(("/", ".html"))
-            html = read_page(path, self.files.read(path), f"{url}/" if is_folder else url, self.selectors)
-            if html.head.is_development:
-                raise DocumentError(DEVELOPMENT)
-            hidden = html.left_out.value if html.left_out else None
-        if not hidden and (facts.passages != [] or self._hidden_sources):
-            markdown = self._without_hidden_text(html.markdown, facts)
-            html, hidden = html._replace(markdown=markdown or ""), _NOT_FOUND if markdown is None else None
-        if not hidden and not html.markdown.strip():
-            hidden = "its source hides all of its text"
-        if hidden:
-            place = Placement(hidden, is_in_doubt=facts.is_in_doubt and path not in self.unselected)
-        else:
-            place = self._place(path, url, html.head)
-        metadata = facts.metadata or {} if path in self.matches.exact else {}
-        edition = place.site, place.language, place.version, place.latest
-        shaping = self.settings.fingerprint(), html.title, metadata, place.url, edition
-        fingerprint = sha256(orjson.dumps(shaping)).hexdigest()[:12]
-        return _Converted(
-            html, place, metadata, Provenance(path, blob_id(html.markdown.encode()), [], fingerprint, True)
-        )
+        facts, url = self.matches.source_of(path), url or self.places.address(path)
+        html, hidden = self._read(path, url)
+        place = Placement(hidden, is_in_doubt=facts.is_in_doubt) if hidden else self.places.place(path, url, html.head)
+        metadata = (facts.metadata or {}) if path in self.matches.exact else {}
+        # A page that opens with a title of its own borrows none, and `<title>` often names the site's release.
+        title = "" if html.markdown.startswith("# ") else html.title
+        shaping = title, metadata, place.url, place.site, place.language, place.version, place.latest
+        fingerprint = sha256(orjson.dumps((self.settings.fingerprint(), shaping))).hexdigest()[:12]
+        provenance = Provenance(path, blob_id(html.markdown.encode()), [], fingerprint, is_built=True)
+        return _Converted(html, place, metadata, provenance)
 
-    def _without_hidden_text(self, markdown: str, facts: SourceFacts) -> str | None:
-        from mdkc_action.pipeline.built_site.passages import linked_names, without_excerpts, without_passages
-
-        if linked := linked_names(markdown) & self._hidden_sources.keys():
-            hidden = {name: "\n".join(map(self._source_text, self._hidden_sources[name])) for name in linked}
-            markdown = without_excerpts(markdown, self._source_text(facts.path), hidden)
-        if facts.passages is None:
-            return None
-        return without_passages(markdown, facts.passages) if facts.passages else markdown
-
-    def _source_text(self, path: str) -> str:
-        with suppress(DocumentError):
-            return self.source.read(path).decode(errors="replace") if self.source.blob(path) else ""
-        return ""
+    def _read(self, path: str, url: str | None) -> tuple[HtmlPage, str | None]:
+        """Give a page less what its source hides, and the reason if it stays out."""
+        if hidden := self.hiding.reasons.get(path):
+            return _NO_HTML, hidden
+        # A relative link starts from the page's folder, even where its address has no last slash.
+        is_folder = url and posixpath.basename(path) == "index.html" and not url.endswith(("/", ".html"))
+        html = read_page(path, self.files.read(path), f"{url}/" if is_folder else url, self.selectors)
+        if html.head.is_development:
+            raise DocumentError(DEVELOPMENT)
+        if html.left_out:
+            return html, html.left_out.value
+        markdown, hidden = self.hiding.apply(path, html.markdown)
+        return html._replace(markdown=markdown), hidden
 
     def _split(self, converted: _Converted) -> ParsedDocument:
         from mdkc_action.built.chunks import split_page
@@ -241,38 +196,3 @@ class BuiltPages:
         sizes = Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars)
         page = Page([], {}, [], [], place) if place.hidden else split_page(html, place, sizes)
         return ParsedDocument(page._replace(metadata=metadata), provenance, (self._inputs(provenance.path), False))
-
-    def _address(self, path: str) -> str | None:
-        """A page keeps the form of address that its site gives it, such as one without `.html`."""
-        facts = self.source_of(path)
-        if facts.url and path in self.matches.exact and (facts.has_own_host or base_of(facts.url, path) == self.base):
-            return facts.url
-        route = path.removesuffix("index.html") if posixpath.basename(path) == "index.html" else path
-        url = self.base and self.base + quote(route, "/:@!$&'*+,;=")
-        return url if url and len(url) <= MAX_ADDRESS else None
-
-    def _place(self, path: str, url: str | None, head: HeadFacts) -> Placement:
-        facts, is_exact = self.source_of(path), path in self.matches.exact
-        own_language = language_tag(head.language)
-        # The settings may describe files that are in no known site.
-        if is_exact or (facts.path and not facts.site):
-            language, version = facts.language or own_language, Version(version=facts.version, latest=facts.latest)
-        else:
-            page_set = self._page_set(path)
-            language = own_language or page_set.language
-            version = Version(version=page_set.version, latest=page_set.latest)
-        if not version["version"]:
-            in_folder = next((self.versions[folder] for folder in ancestors(path) if folder in self.versions), None)
-            version = in_folder or Version(version=head.version, latest=version["latest"])
-        site = facts.site if is_exact else self.site.name if self.site else None
-        name = next(reversed(steps_of(path)), "index")
-        return Placement(None, None, site, language, version["version"], version["latest"], url, name)
-
-    def _page_set(self, path: str) -> PageSet:
-        """Find the part of the site among whose addresses a page with no source lies."""
-        if not self.site:
-            return _NO_SET
-        folder, start = self.matches.sites[self.site.name or ""]
-        route = "/".join([*start, *steps_of(path)[len(folder) :], ""])
-        around = [one for one in self.site.page_sets if one.prefix is not None and route.startswith(one.prefix.lower())]
-        return max(around, key=lambda one: len(one.prefix or ""), default=_NO_SET)

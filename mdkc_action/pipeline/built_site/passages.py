@@ -23,6 +23,8 @@ _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*+(`{3,}+).*+\n[ \t>]*+\1\n")
 
 def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
     """Give None if one of them cannot be found, since the page may then hold it in other words."""
+    if not passages:
+        return markdown
     words = [found for found in _WORD.finditer(markdown) if found["word"]]
     said = [found["word"].casefold() for found in words]
     spans = []

@@ -4,8 +4,6 @@ import errno
 import logging
 import time
 
-from starlette.requests import ClientDisconnect
-
 _OURS = "mdkc_action"
 _QUIET_SECONDS = 60
 
@@ -29,7 +27,7 @@ class _Repeats(logging.Filter):
             return True
         error = record.exc_info[1] if record.exc_info else None
         place, now = (record.pathname, record.lineno), time.monotonic()
-        if isinstance(error, ClientDisconnect) or now < self._quiet_until.get(place, now):
+        if now < self._quiet_until.get(place, now):
             return False
         self._quiet_until[place] = now + _QUIET_SECONDS
         if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):

@@ -116,7 +116,7 @@ def test_each_refusal_names_the_input_that_overrules_it(hub, mode):
     def build_little(work):
         build(work, ["index"])
 
-    assert "Build the site first" in refusal(built="site")
+    assert "no such folder" in refusal(built="site")
     hub.run(mode=mode, built="site", before=build)
     assert "the input allow-mass-delete" in refusal(built="site", before=build_little)
     assert hub.run(mode=mode, built="site", before=build_little, allow_mass_delete=True).outputs["chunks"] == "1"

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from mdkc_action.built.page import HtmlPage
+from mdkc_action.built.targets import absolute
 from mdkc_action.chunking.assembly import chunk_document
 from mdkc_action.chunking.chunk import Chunk, Page, Sizes
 from mdkc_action.markdown.block import HEADING
@@ -27,15 +28,15 @@ def split_page(page: HtmlPage, place: Placement, sizes: Sizes) -> Page:
     if page.left_out:
         return Page([], {}, [], [], place._replace(hidden=page.left_out.value))
     document = FinishedDocument(page.markdown)
-    retarget = partial(_on_page, place.url) if place.url and "](#" in page.markdown else None
+    retarget = partial(_absolute_target, page.url, place.url) if page.url else None
     chunks, has_title = chunk_document(document, _own_title(document), sizes, place.url, retarget)
     chunks = [chunk._replace(is_short=True) if _is_only_signature(chunk, document) else chunk for chunk in chunks]
     borrowed = "" if has_title else (page.title or place.title)[:MAX_TITLE]
     return Page(chunks, {}, [], [], place, borrowed, anchors=document.anchors)
 
 
-def _on_page(url: str, target: str) -> str:
-    return url + target if target.startswith("#") else target
+def _absolute_target(base: str, own_url: str | None, target: str) -> str:
+    return absolute(own_url or base if target.startswith("#") else base, target)
 
 
 def _own_title(document: FinishedDocument) -> str:

@@ -16,7 +16,7 @@ from mdkc_action.built.writer import Writer
 def convert_content(
     path: str, html: bytes, tree: LexborHTMLParser, base: str | None, selectors: Selectors
 ) -> tuple[str, LeftOut | None]:
-    """Give the Markdown, or the reason why there is none. The tree is used up. Relative links start from `base`."""
+    """Give the Markdown, or the reason why there is none. The tree is used up. `base` is that of `<base>`."""
     furniture.remove_selected(tree, selectors.drop)
     if tree.body:
         code.flatten_code(tree.body)
@@ -36,7 +36,7 @@ def convert_content(
         return "", reason
 
     _reshape(content, found, writer)
-    links.resolve_links(content, base)
+    links.tidy_links(content, path.rpartition("/")[2], base)
     markdown = writer.write(formulas.write_formulas_in_prose(content.inner_html or "", html, writer))
     return markdown, None if markdown else LeftOut.EMPTY
 

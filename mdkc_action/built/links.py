@@ -1,11 +1,10 @@
-"""Links and pictures, with absolute targets."""
+"""Links and pictures."""
 
 import re
-from functools import lru_cache
-from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode as Node
 
+from mdkc_action.built.targets import absolute
 from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
@@ -20,7 +19,6 @@ from mdkc_action.built.tree import (
     set_text,
     words_in,
 )
-from mdkc_action.markdown.links import as_target
 
 _PERMALINK_TEXTS = frozenset(["", "#", "¶", "§", "¤", "◆", "🔗", "∞", "↩", "↩︎"])
 # The converter writes each of these on one line, whatever it holds.
@@ -49,8 +47,8 @@ def remove_permalinks(content: Node) -> None:
         source.replace_with(new_element(source, "li", _LINE_NUMBER.sub("", words_in(source))), move=True)
 
 
-def resolve_links(content: Node, base: str | None) -> None:
-    """A link within the page stays as it is until chunking, which tells a table of contents by such links."""
+def tidy_links(content: Node, file_name: str, base: str | None) -> None:
+    """Targets stay as they are written until chunking, unless the page has a `<base>` to start them from."""
     for link in content.css("a"):
         target = link.attrs.sget("href").strip()
         is_to_own_heading = target.startswith("#") and any(node.tag in LEVELS for node in ancestors(link, 2))
@@ -59,9 +57,9 @@ def resolve_links(content: Node, base: str | None) -> None:
         elif not link.text().strip() and not link.css_first("img"):
             remove(link)
         else:
-            # The index of a class's members repeats its headings too, but it says what the class has.
-            may_be_contents = target.startswith("#") and "index-link" not in class_of(link)
-            link.attrs["href"] = as_target(target) if may_be_contents else absolute(base, target)
+            # The index of a class's members says what the class has, so it must not pass for a table of contents.
+            is_in_index = target.startswith("#") and "index-link" in class_of(link)
+            link.attrs["href"] = absolute(base, file_name + target if is_in_index else target)
             if "title" in link.attrs:
                 del link.attrs["title"]
     for picture in content.css(":is(img, iframe, video, audio)"):
@@ -100,20 +98,3 @@ def _plain_picture(picture: Node, source: str) -> Node | str:
         plain = new_element(picture, "a", words or source.partition("?")[0].rstrip("/").rpartition("/")[2])
         plain.attrs["href"] = source
     return plain
-
-
-def absolute(base: str | None, target: str) -> str:
-    if not base or not target or target.startswith(("https://", "http://")):
-        return as_target(target)
-    address, sign, fragment = target.partition("#")
-    # Most targets depend only on the page's folder, so its other pages have asked for them already.
-    start = base if address[:1] in ("", "?") or base.count("/") < 3 else base[: base.rfind("/") + 1]
-    return as_target(_joined(start, address) + (sign + fragment if fragment else ""))
-
-
-@lru_cache(maxsize=4096)
-def _joined(base: str, address: str) -> str:
-    try:
-        return urljoin(base, address)
-    except ValueError:
-        return address

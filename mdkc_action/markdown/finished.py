@@ -9,6 +9,7 @@ Beyond plain blocks it has these marks, which no chunk shows:
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from urllib.parse import unquote
 
 from mdkc_action.markdown.block import CALLOUT, COMPONENT, CONTAINER, HEADING, HIDDEN, OPENER, PARAGRAPH, Block
@@ -25,6 +26,7 @@ from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.markdown.tabs import tab_title
 
 _HEADING_MARK = re.compile(r" ?\{#(?P<anchor>[^\s{}]*+)(?P<entry> \.entry)?\}$")
+_LABEL = re.compile(r"\*\*[^*\n]++\*\*\n")
 _BRACE = re.compile(rf"{CODE_SPAN}|\\.|\{{")
 _RULES: Rules = {
     "#": (leaves.ATX_HEADING,),
@@ -47,10 +49,19 @@ class FinishedDocument(Document):
         """The titles of the sections that each document one name of an API."""
         self._code = list(find_code(self.blocks, self.state))
         marks = list(self._take_marks(self.blocks))
+        if self.entries:
+            self._join_labels()
         self._gaps = tidy(marks + hide_contents(self.blocks, self.text), self.text)
         self._gap_ends = [end for _, end in self._gaps]
         self._definitions, self._source_lines = {}, []
         self._counted_to = self._line = 0
+
+    def _join_labels(self) -> None:
+        """Keep a label such as "Parameters" in the same chunk as what it names."""
+        for block, following in pairwise(self.blocks):
+            is_label = block.kind == PARAGRAPH and _LABEL.fullmatch(self.text, block.start, block.end)
+            if is_label and following.kind != HEADING:
+                block.kind = OPENER
 
     def _take_marks(self, blocks: list[Block]) -> Iterator[Span]:
         """Give each block what its marks say, and yield the spans of those marks."""

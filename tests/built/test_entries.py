@@ -127,6 +127,12 @@ def test_a_signature_alone_is_short_however_long_it_is(description, is_short):
     assert chunk.is_short is is_short
 
 
+def test_a_label_stays_with_what_it_names():
+    parameters = f"<dl><dt>Parameters</dt><dd><p>{PROSE * 8}</p></dd></dl>"
+    _, second = chunks_of(sphinx_entry("fire", f"<p>{PROSE * 10}</p>{parameters}"))
+    assert second.text.startswith("**Parameters**")
+
+
 def test_a_section_that_is_only_an_example_is_not_short():
     [chunk] = chunks_of(f"<h2>Example</h2><pre>fire{LONG}</pre>")
     assert not chunk.is_short

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.built.pages import PROSE, URL, chunks_of, read, text_of, text_of_page, whole_page
+from tests.built.pages import PROSE, URL, chunks_of, read, split, text_of, text_of_page, whole_page
 
 LINES = "if dry:\n    fire()"
 
@@ -107,6 +107,9 @@ def test_tabs_with_prose_are_sections():
         # Links and pictures
         ('<a href="../a b.html#x" title="t">A</a>', "[A](https://kiln.example/a%20b.html#x)"),
         ('<p>See <a href="#x">A</a> and <a href="?p=2">B</a>.</p>', f"See [A]({URL}#x) and [B]({URL}?p=2)."),
+        ('<a href="a.html">a.html</a>', "[a.html](https://kiln.example/guide/a.html)"),
+        ('<a href="#x" class="tsd-index-link">A</a>', f"[A]({URL}#x)"),
+        ('<a href="a(1)_b_">A</a> <code>[a](b)</code>', "[A](https://kiln.example/guide/a%281%29_b_) `[a](b)`"),
         ('<a href="javascript:go()">A</a> <a href="//[">B</a>', "A [B](//[)"),
         ('<a href="/a"><h3>A</h3><p>More.</p></a>', "[A](https://kiln.example/a)\n\nMore."),
         ('<img src="data:," data-src="p.png" alt="Pot">', "![Pot](https://kiln.example/guide/p.png)"),
@@ -116,6 +119,12 @@ def test_tabs_with_prose_are_sections():
 )
 def test_markup_becomes_what_an_author_would_write(html, markdown):
     assert text_of(html) == markdown
+
+
+def test_the_length_of_the_address_moves_no_boundary():
+    html = whole_page(f'<p><a href="a.html">{PROSE}</a></p>' * 30)
+    short, long = (split(html, url=f"https://{host}.example/").chunks for host in ("a", "a" * 60))
+    assert [chunk.end_line for chunk in short] == [chunk.end_line for chunk in long]
 
 
 def test_links_start_from_the_base_and_stay_as_written_without_an_address():

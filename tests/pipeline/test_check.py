@@ -77,7 +77,7 @@ def test_an_index_saved_with_a_bom_and_crlf_reads_as_the_clean_one(repo, index, 
 def test_a_newer_format_is_refused_and_never_overwritten(repo, index, file):
     repo.write("mdkc.toml", f'index = "{index}"\n')
     repo.write("a.md", page("A", "One"))
-    repo.write(file, newer := '{"format":3,"chunk_id":"1","other":true}\n')
+    repo.write(file, newer := '{"format":4,"chunk_id":"1","other":true}\n')
     for arguments in ([], ["--all"], ["--check"], ["export"]):
         assert "Upgrade mdkc-index" in repo.run(*arguments, code=2).stderr
     assert repo.read(file) == newer

@@ -23,7 +23,7 @@ from mdkc_action.markdown.source import fenced
 
 _NOT_CODE = (
     "button, script, style, svg, .linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .gutter, .boring,"
-    " .sr-only, .ttc, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
+    " .hidden, .sr-only, .ttc, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
 )
 _IN_CODE = f":is(br, div, [style*=none], {_NOT_CODE}, {UNSEARCHED})"
 _LANGUAGE_CLASS = re.compile(r"(?:^| )(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)")
@@ -121,7 +121,7 @@ def _is_not_code(node: Node) -> bool:
     if "display:none" in style or any(name in node.attrs for name in ("hidden", *UNSEARCHED_ATTRIBUTES)):
         return True
     if node.tag == "div":
-        return not {"gutter", "ttc", "ln", "twoslash-popup-container"}.isdisjoint(class_of(node).split())
+        return not {"hidden", "gutter", "ttc", "ln", "twoslash-popup-container"}.isdisjoint(class_of(node).split())
     if "none" in style and node.tag != "button":
         return "user-select:none" in style and node.text().strip().isdigit()
     return True

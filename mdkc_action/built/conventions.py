@@ -14,6 +14,8 @@ class Purpose(Enum):
     SIGNATURE = auto()
     CODE = auto()
     """Code that is in no `pre`."""
+    GUTTER = auto()
+    """It is furniture if it only numbers lines or a notebook's cells."""
     FURNITURE = auto()
     """Controls, dates and the like, which a theme puts among the content."""
     NAVIGATION = auto()
@@ -34,31 +36,33 @@ Found = defaultdict[Purpose, list[Node]]
 CALLOUT_KINDS = "note tip info hint warning caution danger important attention success error deprecated"
 
 _FURNITURE_WORDS = (
-    "breadcrumbs?|pagination|pager|prev-next|feedback|last-?mod|last-?updated?|lastupdated|reading-time"
+    "breadcrumbs?|pagination|pager|prev-next|feedback|last-?mod|last-?updated?|reading-time"
     "|skip-(?:link|to-content|nav)|md-skip"
     "|edit-(?:this-)?(?:page|link)|page-(?:meta|actions)|copy-?(?:button|btn)|headerlink|hash-link|permalink"
-    "|source-?link|viewcode-link|source-file|version-(?:banner|badge)|cookie-(?:banner|consent)|(?:in|out)put-?prompt"
+    "|source-?link|viewcode-link|source-file|version-(?:banner|badge)|cookie-(?:banner|consent)"
 )
 _BOX = r"(?:div|aside|section|blockquote|details|p)"
 # Each pattern is matched against `tag.class`, for every class of an element. The first purpose that fits wins.
 _PATTERNS = {
-    Purpose.FORMULA: r"\w+\.(?:katex|katex-display|arithmatex|math|math-container|formula-?(?:inl|dsp)|stemblock)",
     Purpose.TAB_PANEL: (
         r"(?:div|section)\.(?:(?:.*-)?tab-?pane(?:l)?|tabbed-block|sd-tab-content|tabs-content-item|code-group-item)"
         r"|div\.\w+-tabs-content-item"
     ),
+    Purpose.UNSEEN: (
+        r"\w+\.(?:hidden|d-none|is-hidden|invisible|(?:[\w-]*-)?sr-only|visually-?hidden|screen-reader-text)"
+    ),
+    Purpose.FORMULA: r"\w+\.(?:katex|katex-display|arithmatex|math|math-container|formula-?(?:inl|dsp)|stemblock)",
+    Purpose.GUTTER: r"div\.(?:prompt|[\w-]*(?:in|out)put-?prompt|line-numbers(?:-wrapper)?)",
     Purpose.SIGNATURE: (
-        r"(?:div|h\d)\.(?:(?:\w+-)?signature|memproto|code-header)|pre\.(?:item-decl|(?:\w+-)?signature)|dt\.sig|span\.structfield"
+        r"(?:div|h\d)\.(?:(?:\w+-)?signature|memproto|code-header)"
+        r"|pre\.(?:item-decl|(?:\w+-)?signature)|dt\.sig|span\.structfield"
     ),
     Purpose.CODE: r"div\.(?:fragment|mermaid)",
     Purpose.FURNITURE: (
         rf"[\w-]+\.(?!has-|with-|no-)(?:[\w-]*-)?(?:{_FURNITURE_WORDS})(?:-[\w-]*)?"
         r"|\w+\.(?:d-print-none|print:hidden|no-?print|hide-?me|section-index|mkdocstrings-source|sphx-glr-timing)"
-        r"|div\.(?:prompt|improve|line-numbers(?:-wrapper)?)|span\.lang|a\.src|img\.logo|p\.legal-copy"
+        r"|div\.improve|span\.lang|a\.src|img\.logo|p\.legal-copy"
         r"|\w+\.(?:material-icons|material-symbols)[\w-]*"
-    ),
-    Purpose.UNSEEN: (
-        r"\w+\.(?:hidden|d-none|is-hidden|invisible|(?:[\w-]*-)?sr-only|visually-?hidden|screen-reader-text)"
     ),
     Purpose.NAVIGATION: (
         r"(?:div|aside|section|[uo]l|details|header|table)\.(?!has-|with-|no-)(?:[\w-]*-)?"

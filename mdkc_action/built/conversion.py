@@ -49,14 +49,14 @@ def _choose(body: Node, html: bytes, keep: str | None) -> Node | None:
 def _clean(content: Node, writer: Writer) -> Found:
     """Remove all that is not content. Formulas and tabs come first, since their hidden parts are needed."""
     furniture.remove_scripts(content)
-    code.remove_gutters(content)
     found = find_purposes(content)
     formulas.write_formulas(content, found[Purpose.FORMULA], writer)
     boxes.label_tabs(content, found[Purpose.TAB_PANEL])
+    furniture.remove_unseen(content, found)
+    code.remove_gutters(content)
     code.make_code_blocks(found[Purpose.CODE])
     headings.make_title(content, found[Purpose.TITLE])
     links.remove_permalinks(content)
-    furniture.remove_unseen(content, found)
     furniture.remove_furniture(content, found)
     return found
 

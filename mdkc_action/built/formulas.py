@@ -5,6 +5,7 @@ from html import unescape
 
 from selectolax.lexbor import LexborNode as Node
 
+from mdkc_action.built.furniture import is_unseen
 from mdkc_action.built.tree import class_of, is_inside, words_in
 from mdkc_action.built.writer import Writer
 
@@ -22,7 +23,7 @@ _IN_PROSE = re.compile(
 
 def write_formulas(content: Node, by_class: list[Node], writer: Writer) -> None:
     for node in [*by_class, *content.css(_BY_TAG)]:
-        if is_inside(node, content) and (tex := _tex_of(node)):
+        if is_inside(node, content) and not is_unseen(node) and (tex := _tex_of(node)):
             if _is_display(node):
                 node.replace_with(writer.block(node, _display(tex), _inline(tex)), move=True)
             else:

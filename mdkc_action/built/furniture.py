@@ -25,9 +25,10 @@ _OUTSIDE_CONTENT = re.compile(
 _SOURCE_LISTING = re.compile(r"(?i)(?:source code in |(?:expand|view|show) source)")
 _MAY_HOLD_NOTE = ("div", "p", "article", "aside", "small", "address", "a")
 _NOTE_ON_THE_PAGE = re.compile(
-    r"(?i)\W*+(?:(?:this )?(?:page )?(?:was )?last (?:updated|modified|edited)\b.{0,20}\d|generated (?:on|at) .{0,20}\d"
+    r"(?i)\W*+(?:(?:(?:this )?(?:page )?(?:was )?last (?:updated|modified|edited)|generated on)\b.{0,30}\d{4}"
     r"|(?:edit|improve) this page|edit on git|was this (?:page |article )?(?:helpful|useful))"
 )
+_NUMBERS = re.compile(r"\s*+(?:In|Out)?[\W\d]*+")
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -52,7 +53,7 @@ def remove_scripts(content: Node) -> None:
 
 def remove_unseen(content: Node, found: Found) -> None:
     """What a control of the page can open is not unseen."""
-    unseen = [*filter(_is_unseen, content.css(_MAY_BE_UNSEEN)), *found[Purpose.UNSEEN]]
+    unseen = [*filter(is_unseen, content.css(_MAY_BE_UNSEEN)), *found[Purpose.UNSEEN]]
     if not unseen:
         return
     opened = {name for node in content.css("[aria-controls]") for name in node.attrs.sget("aria-controls").split()}
@@ -68,7 +69,8 @@ def remove_furniture(content: Node, found: Found) -> None:
     around_title = {node.mem_id for node in (title, *ancestors(title))} if title else set()
     furniture = [
         *filter(_is_control, content.css(_CONTROLS)),
-        *found[Purpose.FURNITURE],
+        *(node for node in found[Purpose.FURNITURE] if node.tag == "details" or not node.css_first("pre")),
+        *(node for node in found[Purpose.GUTTER] if _NUMBERS.fullmatch(node.text())),
         *filter(is_mostly_links, found[Purpose.NAVIGATION]),
         *_notes_on_the_page(content),
         *filter(_is_source_listing, content.css("details")),
@@ -79,14 +81,7 @@ def remove_furniture(content: Node, found: Found) -> None:
             remove(node)
 
 
-def _remove_all(tree: LexborHTMLParser, nodes: list[Node]) -> None:
-    for node in nodes:
-        # The root cannot be removed, but its body can.
-        if removable := tree.body if node.tag == "html" else node:
-            remove(removable)
-
-
-def _is_unseen(node: Node) -> bool:
+def is_unseen(node: Node) -> bool:
     attributes = node.attributes
     if "hidden" in attributes:
         return attributes["hidden"] != "until-found"
@@ -94,6 +89,13 @@ def _is_unseen(node: Node) -> bool:
         return True
     # This hides nothing from the eye, but with no letters in it the element is only an ornament.
     return attributes.get("aria-hidden") == "true" and not _LETTER.search(node.text())
+
+
+def _remove_all(tree: LexborHTMLParser, nodes: list[Node]) -> None:
+    for node in nodes:
+        # The root cannot be removed, but its body can.
+        if removable := tree.body if node.tag == "html" else node:
+            remove(removable)
 
 
 def _is_other_sample(node: Node, near_lists: set[int]) -> bool:

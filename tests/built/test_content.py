@@ -46,6 +46,8 @@ def test_a_card_is_not_taken_for_the_whole_content():
         '<p style="visibility:hidden">SECRET</p>',
         '<p class="sr-only">SECRET</p>',
         '<p class="d-none">SECRET</p>',
+        '<div class="math" hidden>SECRET</div><div class="mermaid hidden">SECRET</div>',
+        "<table hidden><tr><td><pre>1</pre></td><td><pre>SECRET</pre></td></tr></table>",
         "<!-- SECRET --><script>SECRET</script><template>SECRET</template><noscript>SECRET</noscript>",
         "<div data-pagefind-ignore>SECRET</div>",
         "<h2 data-search-exclude>SECRET</h2><p>SECRET</p><h3>SECRET</h3><p>SECRET</p>",
@@ -72,6 +74,9 @@ def test_what_is_unseen_unsearched_or_the_themes_stays_out(part):
         '<p aria-hidden="true">Kept</p>',
         '<button aria-controls="more">More</button><div id="more" hidden>Kept</div>',
         '<aside class="sidebar"><p>Kept</p></aside>',
+        '<div class="prompt">Kept</div>',
+        '<div class="line-numbers"><pre>Kept</pre></div>',
+        '<div class="pagination-example"><pre>Kept</pre></div>',
         '<div class="field-tags">Kept</div>',
         '<section id="pagination"><p>Kept</p></section>',
         "<h2 data-search-exclude>Gone</h2><h2>Next</h2><p>Kept</p>",
@@ -94,7 +99,7 @@ def test_a_new_menu_theme_asset_or_date_changes_nothing():
     def build(number):
         head = f'<link rel="stylesheet" href="site.{number}.css"><script src="app.{number}.js"></script>'
         content = f'<div class="doc_{number}">{CONTENT}<img src="pot.png?v={number}"></div>'
-        date = f"<p>Last updated on May {number}</p>"
+        date = f"<p>Last updated on May {number}, 2026</p>"
         return read(whole_page(f"<nav>{MENU * number}</nav><main>{content}{date}</main>", head)).markdown
 
     assert build(1) == build(2) != ""

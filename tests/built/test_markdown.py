@@ -57,6 +57,12 @@ def test_every_tab_is_kept_under_its_label(html):
     assert text_of(html) == "**pip**\n\nOne\n\n**uv**\n\nTwo"
 
 
+def test_a_closed_box_stays_in_one_chunk():
+    box = f"<details><summary>More</summary><p>{PROSE * 5}</p><p>{PROSE * 5}</p></details>"
+    _, second = chunks_of(f"<p>{PROSE * 9}</p>{box}")
+    assert second.text.startswith("**More**")
+
+
 def test_tabs_with_prose_are_sections():
     tabs = f'<div class="tab-pane" title="pip">{PROSE * 2}</div><div class="tab-pane" title="uv">{PROSE * 2}</div>'
     chunks = chunks_of(f"<h1>Install</h1>{tabs}<p>{PROSE * 2}</p>")
@@ -77,6 +83,7 @@ def test_tabs_with_prose_are_sections():
         ('<details class="alert alert--info"><summary>More</summary>Wait.</details>', "**More**\n\nWait."),
         ("<details><summary>Why <b>wait</b>?</summary>It cracks.</details>", "**Why wait?**\n\nIt cracks."),
         ('<ul><li><div class="note">Wait.</div></li></ul>', "- **Note**\n\n  Wait."),
+        ('<p class="rubric">Notes</p><p>Wait.</p>', "**Notes**\n\nWait."),
         ("<dl><dt>Cone</dt><dd>A heat.</dd></dl>", "**Cone**\n\nA heat."),
         ('<ul><li><input type="checkbox" checked> Dry</li></ul>', "- [x] Dry"),
         ('<div class="signature">f(<span class="math">x</span>)</div>', "```\nf($x$)\n```"),
@@ -87,6 +94,10 @@ def test_tabs_with_prose_are_sections():
         (
             "<table><tr><th>A<th>B<th>C<tr><td rowspan=2>1<td colspan=2>2<tr><td>a|b<td><pre>c|d</pre></table>",
             "| A | B | C |\n| --- | --- | --- |\n| 1 | 2 | |\n|  | a\\|b | `c\\|d` |",
+        ),
+        (
+            '<div class="summary-table"><div class="table-header">A</div><div>1</div><div>2</div></div>',
+            "| A |\n| --- |\n| 1 |\n| 2 |",
         ),
         ("<table><tr><td>a<td>b</table>", "|  |  |\n| --- | --- |\n| a | b |"),
         (

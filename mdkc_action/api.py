@@ -46,7 +46,7 @@ def chunk(text: str, path: str = "document.md", **settings: Any) -> list[Record]
     """The records that a document at `path` would get with no model. It writes nothing, and follows no includes."""
     chosen = load_settings(lambda _: None, settings, Path(os.devnull), remember=False)
     source = TextSource(path, text.encode(errors="surrogatepass"))
-    sites = replace(find_sites(source, chosen), has_include=True)
+    sites = replace(find_sites(source, chosen), include=["*"])
     return build_document(parse_source(path, source, chosen, sites), chosen)
 
 

@@ -35,8 +35,9 @@ def split_document(
     if place.hidden:
         return Page([], {}, [], [], place)
     page = sites.page_at(path)
-    context = Context(page._replace(text=text), partial(answer, sites, page))
-    filler = GENERATORS[page.site.generator].filler(context)
+    generator = GENERATORS[page.site.generator]
+    context = Context(page._replace(text=text), partial(answer, sites, page), generator.yes_is_true)
+    filler = generator.filler(context)
     document = Document(path, text, front.end, place.syntax, partial(_read_unless_withdrawn, sites, read), filler)
     title = front.name("title")[:MAX_TITLE]
     retarget = cache(partial(absolute_target, context, place.url, document.included_whole)) if place.url else None
@@ -56,6 +57,8 @@ def split_document(
         dict(sorted(context.uses.items())),
         document.markup,
         list(dict.fromkeys(document.unresolved)),
+        document.withheld,
+        list(dict.fromkeys(document.not_for_assistants)),
     )
 
 

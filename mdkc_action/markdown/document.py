@@ -4,13 +4,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from mistune.util import unikey
 
 from mdkc_action.markdown.block import Block
 from mdkc_action.markdown.code import Code, find_code
+from mdkc_action.markdown.conditions.rules import choose
 from mdkc_action.markdown.contents import hide_contents
-from mdkc_action.markdown.edits import traced
+from mdkc_action.markdown.edits import edited, traced
 from mdkc_action.markdown.headings import name_headings
 from mdkc_action.markdown.hidden import find_hidden, tidy
 from mdkc_action.markdown.includes.expansion import Expansion
@@ -20,10 +22,14 @@ from mdkc_action.markdown.links import Retarget, retarget_links
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.patterns import CODE_SPAN, DATA_URI
 from mdkc_action.markdown.source import normalise
+from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.markdown.tables import find_padding
 from mdkc_action.markdown.tabs import label_tabs
 from mdkc_action.markdown.unsearched import hide_unsearched
+
+if TYPE_CHECKING:  # a page with no tags never loads their reader
+    from mdkc_action.markdown.markup.elements import Tree
 
 MAX_DEFINITION = 2000
 
@@ -46,29 +52,34 @@ class Document:
         read: Callable[[str], str | None],
         filler: Filler | None = None,
     ):
-        files, filler = IncludedFiles(path, read), filler or Filler()
-        state, self._source_lines = Expansion(syntax, files, filler).parse(source, start)
+        files, filler = IncludedFiles(path, read, reads_dot_files=not syntax.is_guess), filler or Filler()
+        state, self._source_lines = Expansion(syntax, files, filler, choose).parse(source, start)
         self.includes, self.warnings = sorted(files.asked), list(dict.fromkeys(files.warnings))
         self.included_whole = files.whole
-        self.markup, self.unresolved = list(filler.filled), list(filler.unresolved)
-        self.state, self.text, self.blocks = state, state.src, state.blocks
+        self.markup, self.unresolved, self.withheld = list(filler.filled), list(filler.unresolved), filler.withheld
+        self.not_for_assistants: list[str] = []
+        self._read_blocks(state, start)
+        if self._may_have_markup(start):
+            self._rewrite_markup(self._shown_tree(start, filler))
+        label_tabs(self.blocks, self.state)
+        self._counted_to = self._line = 0
 
+    def _read_blocks(self, state: State, start: int) -> None:
+        """Name the headings, and find the code and what readers never see."""
+        self.state, self.text, self.blocks = state, state.src, state.blocks
         spans, definitions = find_hidden(state, start)
         self._definitions = _read_definitions(definitions, self.text)
-        self.anchors = name_headings(self.blocks, self.text, syntax, self._definitions)
-        spans += hide_unsearched(self.blocks, state)
+        self.anchors = name_headings(self.blocks, self.text, state.syntax, self._definitions)
+        spans += (unsearched := hide_unsearched(self.blocks, state))
+        self.not_for_assistants += [self.text[first:end] for first, end in unsearched]
         spans += hide_contents(self.blocks, self.text)
         self._gaps = tidy(spans + find_padding(state, start), self.text)
         self._code = list(find_code(self.blocks, state))
         self._gap_ends = [end for _, end in self._gaps]
-        if self._may_have_markup(start):
-            self._rewrite_markup(start)
-        label_tabs(self.blocks, self.state)
-        self._counted_to = self._line = 0
 
     def _may_have_markup(self, start: int) -> bool:
         """Most pages of plain Markdown have no tag or brace outside their code blocks, and are spared the search."""
-        if "<pre" in self.text:
+        if "<pre" in self.text or "<textarea" in self.text:
             return True
         starts, ends = (
             [start, *(code.end for code in self._code)],
@@ -79,12 +90,23 @@ class Document:
         sign = _TAG_OR_BRACE if has_braces else _TAG
         return any(sign.search(self.visible(*prose)) for prose in zip(starts, ends, strict=True))
 
-    def _rewrite_markup(self, start: int) -> None:
-        """If the page has HTML or components, go on with the Markdown that they show, which has nothing hidden."""
+    def _shown_tree(self, start: int, filler: Filler) -> "Tree":
+        """Read the page's tags. If some elements are hidden, the page is read again without them."""
+        from mdkc_action.markdown.conditions.elements import HiddenElements
         from mdkc_action.markdown.markup.elements import read_tree
 
+        tree = read_tree(self.state, start, self._code, self._gaps)
+        hidden = HiddenElements(tree.nodes, self.state, filler)
+        if not hidden.edits:
+            return tree
+        self.not_for_assistants += hidden.not_for_assistants
+        text, self._source_lines = edited(self.text, hidden.edits, self._source_lines)
+        self._read_blocks(parse_blocks(text, self.state.syntax, start, self.state.is_mdx), start)
+        return read_tree(self.state, start, self._code, self._gaps)
+
+    def _rewrite_markup(self, tree: "Tree") -> None:
+        """If the page has HTML or components, go on with the Markdown that they show, which has nothing hidden."""
         original = self.state
-        tree = read_tree(original, start, self._code, self._gaps)
         self.unresolved += tree.unresolved
         if not tree.nodes:
             return

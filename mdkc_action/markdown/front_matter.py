@@ -26,6 +26,8 @@ class FrontMatter(NamedTuple):
     values: dict[str, Any]
     """JSON values for the keys asked for, and for our own keys in lower case."""
     warning: str | None = None
+    yaml: str = ""
+    """Its source, if it is valid YAML."""
 
     def name(self, key: str) -> str:
         value = self.values.get(key)

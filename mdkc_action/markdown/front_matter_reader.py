@@ -13,6 +13,7 @@ import orjson
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.front_matter import INVISIBLE, NAMES, OWN_KEYS, FrontMatter
+from mdkc_action.markdown.source import whole_characters
 
 MAX_CHARS = 200_000
 MAX_DEPTH = 20
@@ -97,7 +98,7 @@ def _read(text: str, is_wanted: Callable[[str], bool]) -> FrontMatter:
             source = "\n" + source[1:].lstrip()
         front = _broken(source, f"is not valid {language} ({cause})", end)
     else:
-        front = FrontMatter(end, values)
+        front = FrontMatter(end, values, yaml=text[start:stop] if language == "YAML" else "")
     # An unusual marker is as likely a thematic break, so keys must show that it is not.
     is_usual = opening[0].lstrip("\n") in ("---", "+++") or language == "JSON"
     return front if is_usual or front.values or _FIRST_KEY.match(text, start) else _NONE
@@ -158,8 +159,7 @@ def _json_value(value: Any, depth: int) -> Any:
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    text = value.isoformat() if hasattr(value, "isoformat") else str(value)
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return whole_characters(value.isoformat() if hasattr(value, "isoformat") else str(value))
 
 
 def _json_key(key: Any) -> str:

@@ -4,8 +4,9 @@ import re
 
 from mdkc_action.markdown.block import DEFINITION, HEADING, HIDDEN, UNSEEN, VERBATIM, Block
 from mdkc_action.markdown.headings import ATTRIBUTES, BRACKET_ID, MAX_TITLE
-from mdkc_action.markdown.patterns import CODE_SPAN, DATA_URI
+from mdkc_action.markdown.patterns import DATA_URI
 from mdkc_action.markdown.rules.html import EMPTY_ANCHOR
+from mdkc_action.markdown.scanning import CODE_IN_BLOCK
 from mdkc_action.markdown.state import State
 
 Span = tuple[int, int]
@@ -20,7 +21,7 @@ _SIGNS = (
 )
 # These are compiled when a page has one of the signs.
 _START = (
-    rf"{CODE_SPAN}|\\.|(?P<html><!(?=--))|(?P<mdx>\{{\s*+/\*)|(?P<liquid>\{{%-? *+comment *+-?%\}})"
+    rf"{CODE_IN_BLOCK}|\\.|(?P<html><!(?=--))|(?P<mdx>\{{\s*+/\*)|(?P<liquid>\{{%-? *+comment *+-?%\}})"
     r"|(?P<shortcode>\{\{[<%] *+comment *+[>%]\}\})"
     r"|(?P<script><(?i:script)(?=[\s>]))|(?P<style><(?i:style)(?=[\s>]))"
     rf"|(?P<whole>{EMPTY_ANCHOR}|\{{%-? *+(?:raw|endraw|#[^%]*+) *+-?%\}}|\{{:(?: *+[.#][-\w]++)++ *+\}})"

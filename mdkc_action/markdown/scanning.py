@@ -14,10 +14,11 @@ if TYPE_CHECKING:  # a run with nothing to do never loads the parser
 # A stray backtick pairs with nothing beyond its own paragraph, item, row or heading.
 _SAME_BLOCK = rf"\n(?![ \t>]*+(?:[\n|]|#++ |{LIST_MARKER} ))"
 # Each length of run has its own branch, because Python's `re` fails on a group inside a possessive repeat.
-_RUNS = [f"{'`' * length}(?!`)" for length in range(1, 4)]
-_CODE_SPAN = "|".join([*(rf"{run}(?:[^`\n]++|{_SAME_BLOCK}|(?!{run})`++)*+{run}" for run in _RUNS), "`++"])
+_RUNS = [f"{'`' * length}(?!`)" for length in range(1, 6)]
+CODE_IN_BLOCK = "|".join([*(rf"{run}(?:[^`\n]++|{_SAME_BLOCK}|(?!{run})`++)*+{run}" for run in _RUNS), "`++"])
+"""Matches a code span, or a run of backticks that opens none."""
 _MATH_SPAN = r"\$(?=[^\s{])[^$\n`<]{1,200}+(?<=[^\s(\[])\$(?![\w{])"
-LITERAL = rf"{_CODE_SPAN}|\\.|{_MATH_SPAN}"
+LITERAL = rf"{CODE_IN_BLOCK}|\\.|{_MATH_SPAN}"
 """Matches inline text in which no markup is read."""
 
 

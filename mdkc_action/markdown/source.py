@@ -21,6 +21,11 @@ def normalise(text: str) -> str:
     return "\n".join([lines.rstrip(" \t") for lines in _BREAK_AFTER_SPACE.split(text)])
 
 
+def whole_characters(text: str) -> str:
+    """Join the two halves of a character that an escape such as `\\ud83d\\ude80` gave. A lone half is replaced."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def fenced(lines: list[str], language: str) -> list[str]:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", "\n".join(lines)))])
     return [fence + language, *lines, fence]

@@ -16,12 +16,15 @@ class Extension(Flag):
     NONE = 0
     SNIPPET_INCLUDES = auto()  # --8<-- "file"
     BRACE_INCLUDES = auto()  # {{#include file}}
-    COMMENT_INCLUDES = auto()  # <!--@include: file--> and <<< file
+    COMMENT_INCLUDES = auto()  # <!--@include: file-->
+    ARROW_INCLUDES = auto()  # <<< file
     MYST_INCLUDES = auto()  # {include} and {literalinclude}
     MYST_COMMENTS = auto()  # lines that start with %
     ALERT_INCLUDES = auto()  # [!INCLUDE [title](file)] and [!code-csharp[](file)]
     AT_CODE_INCLUDES = auto()  # @[code](file)
-    TAG_INCLUDES = auto()  # {% include "file" %}, {% partial file="file" /%} and <include>file</include>
+    PERCENT_INCLUDES = auto()  # {% include "file" %}
+    PARTIAL_TAGS = auto()  # {% partial file="file" /%}
+    TAG_INCLUDES = auto()  # <include>file</include>
     FENCE_INCLUDES = auto()  # an empty code block with file=name
     SHORTCODES = auto()  # components between {{< and >}}
     PERCENT_TAGS = auto()  # components between {% and %}
@@ -41,3 +44,5 @@ class Syntax(NamedTuple):
     """Where an include that starts from the site's root is looked for first."""
     has_bracket_ids: bool = False
     """Whether `[#id]` at the end of a heading gives it an id."""
+    snippet_folders: tuple[str, ...] | None = None
+    """Where `--8<--` looks for a file, if the site says."""

@@ -13,9 +13,9 @@ from mdkc_action.cache.recognition import load_recognition, save_recognition
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.config.settings import Settings
 from mdkc_action.repo.source import Source
-from mdkc_action.sites.corrections import correct
+from mdkc_action.sites.corrections import correct, without_sites
 from mdkc_action.sites.reading.files import Files, within
-from mdkc_action.sites.recognition import Fault, Recognition, recognise
+from mdkc_action.sites.recognition import Fault, recognise
 from mdkc_action.sites.settings import NO_RECOGNITION
 from mdkc_action.sites.site_map import SiteMap
 from mdkc_action.sites.version_folders import with_version_folders
@@ -26,20 +26,20 @@ def find_sites(
 ) -> SiteMap:
     """`stamps` tell which pages a site had before its configuration became unreadable."""
     files = site_files(source)
-    found: Recognition | None = Recognition([], []) if settings.site == NO_RECOGNITION else None
-    if found is None and cache:
-        found = load_recognition(cache, settings.exclude, source, files)
+    found = load_recognition(cache, settings.exclude, source, files) if cache else None
     if found is None:
         found = recognise(files, settings.exclude)
         if cache and not found.faults:
             save_recognition(cache, settings.exclude, source, files, found)
-    found = Recognition(
-        [with_version_folders(site, files) for site in found.sites],
-        [_with_indexed_pages(fault, stamps or {}) for fault in found.faults],
+    if settings.site == NO_RECOGNITION:
+        found = without_sites(found)
+    found = found._replace(
+        sites=[with_version_folders(site, files) for site in found.sites],
+        faults=[_with_indexed_pages(fault, stamps or {}) for fault in found.faults],
     )
-    sites, faults = correct(found, settings.main_site(), settings.sites, files)
-    site_map = SiteMap(sites, faults, bool(settings.include), settings.skip_when or {}, datetime.now(UTC))
-    described = orjson.dumps((sites, site_map.has_include, ascii(settings.skip_when)))
+    sites, faults, declined = correct(found, settings.main_site(), settings.sites, files)
+    site_map = SiteMap(sites, faults, settings.include, settings.skip_when or {}, datetime.now(UTC), declined)
+    described = orjson.dumps((sites, settings.include, ascii(settings.skip_when), declined))
     digest = hashlib.sha256(described).hexdigest()[:12]
     return replace(site_map, digest=digest, files=files, variables=settings.variables or {})
 

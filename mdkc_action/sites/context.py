@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 import orjson
 
-from mdkc_action.markdown.templates.values import ABSENT, UnresolvedError, as_text, member
+from mdkc_action.markdown.values import ABSENT, UnresolvedError, find, from_json, known
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.values import UNREADABLE
+from mdkc_action.sites.reading.values import as_template_values
 
 Ask = Callable[[str], Any]
 """Answers a question, which is a kind and a subject with a space between them. `questions.py` lists the kinds."""
@@ -19,11 +19,12 @@ Ask = Callable[[str], Any]
 class Context:
     """Every question is noted with its answer, so that the page is built again just when an answer changes."""
 
-    def __init__(self, page: Page, ask: Ask) -> None:
+    def __init__(self, page: Page, ask: Ask, yes_is_true: bool) -> None:
         self.page = page
         self.uses: dict[str, str | None] = {}
-        self._ask = ask
+        self._ask, self._yes_is_true = ask, yes_is_true
         self._answers: dict[str, Any] = {}
+        self._values: dict[tuple[str, ...], Any] = {}
 
     def ask(self, kind: str, subject: str) -> Any:
         question = f"{kind} {subject}"
@@ -32,25 +33,34 @@ class Context:
             self.uses[question] = noted_answer(question, answer)
         return self._answers[question]
 
-    def value(self, kind: str, keys: Sequence[Any]) -> Any:
-        """Give a value of the site's, or ABSENT."""
-        found = self.ask(kind, ".".join(quote(as_text(key), safe="").replace(".", "%2E") for key in keys))
-        if found == UNREADABLE:
-            raise UnresolvedError
-        return ABSENT if found is None else found
+    def value(self, kind: str, keys: Sequence[str]) -> Any:
+        """Give a value of the site's, or ABSENT. Raises UnresolvedError if it is set and cannot be read."""
+        if (kind, *keys) not in self._values:
+            found = self.ask(kind, ".".join(quote(key, safe="", errors="replace").replace(".", "%2E") for key in keys))
+            variable = ".".join(["data", *keys]) if kind == "data" else ".".join(keys) if kind == "value" else None
+            self._values[kind, *keys] = from_json(found[0], variable) if found else ABSENT
+        return known(self._values[kind, *keys])
 
-    def front_matter(self, keys: Sequence[Any]) -> Any:
+    def variable(self, keys: Sequence[str]) -> Any:
+        """Give a value of the `variables` setting, or ABSENT."""
+        return self.value("variable", keys)
+
+    def front_matter(self, keys: Sequence[str]) -> Any:
         """Give a value of the page's own front matter, or else the default that its site supplies."""
         if not keys:
             raise UnresolvedError
-        found = member(self.own_front_matter, keys)
-        return self.value("default", keys) if found is None else found
+        found = find(self.own_front_matter, keys)
+        return self.value("default", keys) if found is ABSENT else known(found)
 
     @cached_property
     def own_front_matter(self) -> dict[str, Any]:
-        from mdkc_action.markdown.front_matter_reader import read_front_matter
+        """Every key that the page sets, with the type that its generator gives the value."""
+        from mdkc_action.markdown.front_matter_reader import MAX_DEPTH, read_front_matter
+        from mdkc_action.sites.reading.tagged_yaml import parse_yaml
 
-        return read_front_matter(self.page.text, also=lambda key: True).values
+        front = read_front_matter(self.page.text, also=lambda key: True)
+        values = parse_yaml(front.yaml, MAX_DEPTH + 2) if front.yaml else front.values
+        return dict(from_json(as_template_values(values or {}, self._yes_is_true)))
 
 
 def noted_answer(question: str, answer: Any) -> str | None:

@@ -9,7 +9,7 @@ from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING
 from mdkc_action.sites.reading.files import Files, ancestors, join, within
-from mdkc_action.sites.recognition import Fault, Recognition
+from mdkc_action.sites.recognition import Fault, Recognition, stated_exclusions
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import as_prefix
 from mdkc_action.sites.settings import SiteSettings
@@ -23,7 +23,7 @@ def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings]
     faults = [fault for fault in faults if any(map(files.has_markdown, fault.folders))]
     # The settings may be about a site that cannot be read, and must not be applied to another in its place.
     if main.docs_dir is None and main != SiteSettings() and _may_be_main(faults, main, sites, files):
-        return Recognition([], [fault._replace(folders=(*fault.folders, "")) for fault in faults])
+        return found._replace(sites=[], faults=[fault._replace(folders=(*fault.folders, "")) for fault in faults])
     if main != SiteSettings() and not (main in unowned and _may_describe(main, faults)):
         sites = _with_main(sites, main, files)
     for settings in sorted(more, key=lambda one: len(_folder(one) or "")):  # so that an inner folder's table wins
@@ -35,7 +35,15 @@ def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings]
         elif not _may_describe(settings, faults):
             declared = _declared(settings, files)
             sites.insert(0, _described(replace(declared, name=declared.docs_dir or declared.name), settings))
-    return Recognition([site for site in sites if site.configuration is None or _has_pages(site, files)], faults)
+    kept = {site.configuration for site in sites}
+    declined = [one for site in found.sites if site.configuration not in kept for one in stated_exclusions(site)]
+    sites = [site for site in sites if site.configuration is None or _has_pages(site, files)]
+    return Recognition(sites, faults, [*found.declined, *declined])
+
+
+def without_sites(found: Recognition) -> Recognition:
+    """Apply `site = "none"`. What the configurations leave out still stays out."""
+    return Recognition([], [], [*found.declined, *(one for site in found.sites for one in stated_exclusions(site))])
 
 
 def by_size(sites: list[Site], files: Files) -> list[Site]:
@@ -118,7 +126,7 @@ def _declared(settings: SiteSettings, files: Files) -> Site:
     folder = _folder(settings)
     if folder is None:
         folder = next(filter(files.has_markdown, generator.usual_folders), None)
-    site = generator.declare(folder or "")
+    site = generator.declare(folder or "", files)
     if folder is None and "" not in generator.usual_folders:
         page_sets = [replace(page_set, prefix=None) for page_set in site.page_sets]
         site = replace(site, page_sets=page_sets, notes=["its pages are not in their usual folder; set `docs_dir`"])

@@ -1,11 +1,12 @@
 """What a configuration says about its site. These values hold only what JSON can, so that they can be cached."""
 
 import posixpath
-import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple, TypedDict
 
+from mdkc_action.sites.expressions import search
 from mdkc_action.sites.reading.files import within
 from mdkc_action.sites.reading.values import Value
 
@@ -14,7 +15,14 @@ Patterns = list[tuple[str, bool]]
 
 
 def chooses(patterns: Patterns, path: str) -> bool:
-    return next((chosen for pattern, chosen in reversed(patterns) if re.search(pattern, path)), False)
+    """A pattern that takes too long chooses nothing."""
+    with suppress(TimeoutError):
+        return _last_that_finds(patterns, path)
+    return False
+
+
+def _last_that_finds(patterns: Patterns, path: str) -> bool:
+    return next((chosen for pattern, chosen in reversed(patterns) if search(pattern, path)), False)
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,16 @@ class Exclusion:
     """True where the pages have an address all the same, and are only kept out of search or listings."""
     is_doubt: bool = False
     """True where the site may or may not publish them, so that the `include` setting can settle it."""
+    is_stated: bool = False
+    """True where the site's authors wrote it, and it is no convention of the generator."""
 
-    def covers(self, path: str) -> bool:
+    def hides(self, path: str) -> "Hidden | None":
         inner = within(path, self.folder)
-        return inner is not None and chooses(self.patterns, inner)
+        try:
+            is_covered = inner is not None and _last_that_finds(self.patterns, inner)
+        except TimeoutError:
+            return Hidden("a pattern in its site's configuration takes too long to match. Simplify it", is_doubt=True)
+        return Hidden(self.reason, self.is_served, self.is_doubt) if is_covered else None
 
 
 class Entry(TypedDict, total=False):
@@ -45,6 +59,8 @@ class Entry(TypedDict, total=False):
     latest: bool
     hidden: str
     """Why the page is left out."""
+    doubt: str
+    """Why the page may be."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +116,12 @@ class Site:
     """What could not be learned from the configuration, for `doctor` to say."""
     anchor_style: str | None = ""
     """How heading ids are made: empty for the generator's usual way, and None where that is unknown."""
+    disabled: int = 0
+    """The generator's extensions of Markdown that this site does not switch on, as the value of an `Extension`."""
+    snippet_folders: list[str] | None = None
+    """Where `--8<--` looks for a file, if the site says."""
+    front_keys: list[str] = field(default_factory=list)
+    """The keys of front matter that this site reads, besides those that its generator always does."""
     name: str | None = None
     configuration: str | None = None
     """The file that the site was recognised by, or None if only settings declare it."""
@@ -151,6 +173,8 @@ class Hidden(NamedTuple):
     reason: str
     is_served: bool = False
     """True where the page has an address all the same."""
+    is_doubt: bool = False
+    """True where the site may or may not publish the page, so that the `include` setting can settle it."""
 
 
 class Period(NamedTuple):

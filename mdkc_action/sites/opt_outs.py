@@ -24,8 +24,23 @@ _FLAGS = {
     "search": False,
     "searchable": False,
     "pagefind": False,
+    "llms": False,
+    "llmstxt": False,
+    "llm": False,
+    "llmexclude": True,
+    "llmsexclude": True,
+    "excludefromllms": True,
+    "encrypt": True,
+    "encrypted": True,
+    "protected": True,
+    "requireauth": True,
+    "requiresauth": True,
+    "authrequired": True,
+    "loginrequired": True,
 }
-KEYS = frozenset({*_FLAGS, "robots", "head", "params"})
+_AUDIENCES = ("visibility", "access")
+_NOT_THE_PUBLIC = {"private", "internal", "protected", "restricted", "hidden", "members", "staff", "authenticated"}
+KEYS = frozenset({*_FLAGS, *_AUDIENCES, "password", "robots", "head", "params"})
 
 
 def plain_key(key: str) -> str:
@@ -38,6 +53,10 @@ def opt_out(front: Value) -> Hidden | None:
         plain = plain_key(key)
         if plain in _FLAGS and value.flag() is _FLAGS[plain]:
             said = f"{key}: {str(_FLAGS[plain]).lower()}"
+        elif plain == "password" and value.raw not in (None, False, ""):
+            return Hidden("its front matter sets a password", is_served=True)
+        elif plain in _AUDIENCES and (audience := _words(value.raw) & _NOT_THE_PUBLIC):
+            said = f"{key}: {min(audience)}"
         elif plain == "search" and value["exclude"].flag():
             said = "search: {exclude: true}"
         elif (plain == "robots" and _is_noindex(value)) or (plain == "head" and _has_noindex_tag(value)):
@@ -50,7 +69,7 @@ def opt_out(front: Value) -> Hidden | None:
 
 def mentioned(source: str, skip_when: Mapping[str, Any]) -> str | None:
     """Find a key that may hide the page, in front matter that cannot be parsed."""
-    hiding = {*_FLAGS, "robots", "publishdate", "expirydate", *map(plain_key, skip_when)}
+    hiding = {*_FLAGS, *_AUDIENCES, "password", "robots", "publishdate", "expirydate", *map(plain_key, skip_when)}
     keys = re.findall(r"""(?m)^[ \t]*+["']?([-\w]++)["']?[ \t]*+[:=]""", source)
     return next((key for key in keys if plain_key(key) in hiding), None)
 

@@ -1,13 +1,16 @@
 """The kinds of pattern with which configurations choose files, each turned into regular expressions."""
 
 import fnmatch
+import math
 import re
 from collections.abc import Callable, Iterable
 
+from mdkc_action.sites.expressions import GUARDED
 from mdkc_action.sites.model import Exclusion, Patterns
-from mdkc_action.sites.reading.values import UNKNOWN_KEY, Value
+from mdkc_action.sites.reading.values import Value, alternatives
 
 MAX_LENGTH = 1000
+MAX_REPEATS = 10_000
 EVERYTHING: Patterns = [("", True)]
 
 
@@ -32,18 +35,26 @@ def globs(patterns: Iterable[str], ignore_case: bool = False, with_contents: boo
             expressions = glob.translate([plain, f"{plain}/**"] if with_contents else plain, flags=flags)[0]
         except PatternLimitException:
             raise PatternError(f"the pattern {pattern[:80]!r} has too many alternatives. Simplify it") from None
-        found += [(expression, not is_negated) for expression in expressions]
+        found += [(_guard_for(plain) + expression, not is_negated) for expression in expressions]
     return found
 
 
 def gitignore(lines: Iterable[str]) -> Patterns:
     from pathspec import GitIgnoreSpec
 
+    written = list(map(_checked, lines))
     try:
-        spec = GitIgnoreSpec.from_lines(map(_checked, lines))
+        spec = GitIgnoreSpec.from_lines(written)
     except (ValueError, re.error) as error:
         raise PatternError(f"{error}. Correct the pattern") from None
-    return [(item.regex.pattern, item.include) for item in spec.patterns if item.regex and item.include is not None]
+    guard = max(map(_guard_for, written), default="")
+    found = ((item.regex, item.include) for item in spec.patterns)
+    return [(guard + regex.pattern, is_chosen) for regex, is_chosen in found if regex and is_chosen is not None]
+
+
+def _guard_for(glob: str) -> str:
+    """A glob with a few stars and no repeated group is quick on any path."""
+    return GUARDED if len(re.findall(r"\*+", glob)) > 3 or re.search(r"[*+!]\(", glob) else ""
 
 
 def wildcards(patterns: Iterable[str]) -> Patterns:
@@ -52,14 +63,20 @@ def wildcards(patterns: Iterable[str]) -> Patterns:
 
 
 def regexes(patterns: Iterable[str]) -> Patterns:
-    found = [(pattern, True) for pattern in map(_checked, patterns)]
-    for pattern, _ in found:
+    import regex
+
+    found = []
+    for pattern in map(_checked, patterns):
         try:
-            re.compile(pattern)
-        except re.error as error:
+            # The library writes a counted repeat out in full.
+            if math.prod(int(count) or 1 for count in re.findall(r"\{([0-9]+)", pattern)) > MAX_REPEATS:
+                raise regex.error("it repeats too often")
+            regex.compile(GUARDED + pattern)
+        except regex.error as error:
             raise PatternError(
                 f"cannot follow the regular expression {pattern[:80]!r} ({error}). Simplify it"
             ) from None
+        found.append((GUARDED + pattern, True))
     return found
 
 
@@ -76,17 +93,38 @@ def excluded_by(
     option: str, value: Value, folder: str, translate: Callable[[list[str]], Patterns] = globs
 ) -> list[Exclusion]:
     """Give the exclusions for an option that lists patterns. If one of them is unknown, any page is in doubt."""
-    patterns = translate(value.texts())
-    known = [Exclusion(folder, patterns, f"`{option}` in its site's configuration leaves it out")] if patterns else []
+    # A pattern that takes pages back counts only if it certainly applies.
+    texts = [text for item in value.items() if (text := item.text()) and (item.is_certain or text[0] != "!")]
+    reason = f"`{option}` in its site's configuration leaves it out"
+    known = [Exclusion(folder, patterns, reason, is_stated=True)] if (patterns := translate(texts)) else []
     return known + doubts(option, value, folder)
+
+
+def chosen_by(
+    option: str, value: Value, folder: str, translate: Callable[[list[str]], Patterns] = globs
+) -> list[Exclusion]:
+    """Give the exclusions for an option that lists the only pages. What it may or may not choose is in doubt."""
+    lists = [one for one in map(Value, alternatives(value.raw)) if one.texts()]
+    found = []
+    for one in lists:
+        certain = [text for item in one.items() if (text := item.text()) and (item.is_certain or text[0] == "!")]
+        patterns = all_but(translate(certain))
+        if len(alternatives(value.raw)) == 1 and len(certain) == len(one.items()):
+            found.append(Exclusion(folder, patterns, f"its site's `{option}` leave it out", is_stated=True))
+        else:
+            found.append(in_doubt(f"whether `{option}` chooses it", folder, patterns))
+    return found + doubts(option, value, folder)
 
 
 def doubts(option: str, value: Value, folder: str) -> list[Exclusion]:
     """Put every page in doubt if an option that chooses pages is written, and holds something unknown."""
-    if not any(item.is_unknown and item.raw is not UNKNOWN_KEY for item in value.items()):
-        return []
-    reason = f"only running its site's configuration would tell what `{option}` holds; name the pages in `include`"
-    return [Exclusion(folder, EVERYTHING, reason, is_doubt=True)]
+    is_unknown = any(item.is_in_doubt for item in value.items())
+    return [in_doubt(f"what `{option}` holds", folder)] if is_unknown else []
+
+
+def in_doubt(question: str, folder: str, patterns: Patterns = EVERYTHING) -> Exclusion:
+    reason = f"only running its site's configuration would tell {question}; name the pages in `include`"
+    return Exclusion(folder, patterns, reason, is_doubt=True)
 
 
 def _checked(pattern: str) -> str:

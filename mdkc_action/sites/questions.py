@@ -9,6 +9,8 @@
 | `data` | A value in the site's data files |
 | `default` | Front matter that the site supplies to the page |
 | `option` | How the site runs templates |
+
+A value comes in a list of one, so that one which is null differs from one which is not set.
 """
 
 import csv
@@ -18,19 +20,19 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
 
-from mdkc_action.errors import DocumentError, UnavailableError
+from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.markdown.source import is_markdown, normalise
-from mdkc_action.markdown.templates.values import member
+from mdkc_action.markdown.values import ABSENT, UNREADABLE, find
 from mdkc_action.sites.context import noted_answer
 from mdkc_action.sites.model import Page
 from mdkc_action.sites.reading.data import read_data
 from mdkc_action.sites.reading.files import ConfigurationError, Files, join
-from mdkc_action.sites.reading.values import UNREADABLE, as_template_values, with_lower_keys
+from mdkc_action.sites.reading.values import as_template_values, with_lower_keys
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.site_map import SiteMap
 
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
-_DATA_ENDINGS = (".yml", ".yaml", ".json", ".toml", ".csv")
+_DATA_ENDINGS = (".yml", ".yaml", ".json", ".toml", ".csv", ".tsv")
 
 
 def answer(sites: SiteMap, page: Page, question: str) -> Any:
@@ -41,22 +43,27 @@ def answer(sites: SiteMap, page: Page, question: str) -> Any:
         return path and address_of(sites, path)
     if kind == "file":
         return generator.find_file(page, subject, sites.files)
-    keys: list[Any] = [int(key) if key.isdecimal() and len(key) < 9 else unquote(key) for key in subject.split(".")]
-    variables = as_template_values(dict(sites.variables))
-    try:
-        if kind == "data":
-            return _data(page.site.templates["data"], keys, sites.files) if "data" in page.site.templates else None
-    except (ConfigurationError, RecursionError):
-        return UNREADABLE
+    found = _value(sites, page, kind, [unquote(key) for key in subject.split(".")])
+    return None if found is ABSENT else [found]
+
+
+def _value(sites: SiteMap, page: Page, kind: str, keys: list[str]) -> Any:
+    generator, templates = GENERATORS[page.site.generator], page.site.templates
     if kind == "default":
-        return member(generator.defaults(page), keys)
+        return find(generator.defaults(page), keys)
     if kind == "option":
-        return member(page.site.templates, keys)
+        return find(templates, keys)
+    variables = as_template_values(dict(sites.variables))
+    if kind == "data":
+        found = find(variables, ["data", *keys])
+        try:
+            return _data(templates["data"], keys, sites.files) if found is ABSENT and "data" in templates else found
+        except (ConfigurationError, RecursionError):
+            return UNREADABLE
     layers = [with_lower_keys(variables) if generator.has_lower_keys else variables]
     if kind == "value":
-        of_language = page.site.templates.get("languages", {}).get(page.page_set.options.get("code"))
-        layers += of_language, page.site.templates.get("values")
-    return next((found for layer in layers if (found := member(layer, keys)) is not None), None)
+        layers += templates.get("languages", {}).get(page.page_set.options.get("code")), templates.get("values")
+    return next((found for layer in layers if (found := find(layer, keys)) is not ABSENT), ABSENT)
 
 
 def changed_answer(sites: SiteMap, path: str, uses: Mapping[str, str | None]) -> str | None:
@@ -75,8 +82,9 @@ def _page_address(sites: SiteMap, path: str) -> str | None:
     from mdkc_action.markdown.front_matter_reader import read_front_matter
 
     try:
-        text = normalise(sites.files.read(path) or "")
-        return sites.place(path, text, read_front_matter(text, also=sites.reads_key)).url
+        with page_errors():
+            text = normalise(sites.files.read(path) or "")
+            return sites.place(path, text, read_front_matter(text, also=sites.reads_key)).url
     except (ConfigurationError, DocumentError, UnavailableError):
         return None
 
@@ -90,25 +98,28 @@ def _file_address(sites: SiteMap, path: str) -> str | None:
     return None
 
 
-def _data(folder: str, keys: list[Any], files: Files) -> Any:
+def _data(folder: str, keys: list[str], files: Files) -> Any:
     """The first keys name folders and a file, and the rest are looked up in that file."""
     for depth, key in enumerate(keys, 1):
         stem = f"{folder}/{key}"
         if path := files.first(stem + ending for ending in _DATA_ENDINGS):
-            return member(_data_file(path, files), keys[depth:])
+            return find(_data_file(path, files), keys[depth:])
         if not files.has_folder(stem):
-            return None
+            return ABSENT
         folder = stem
-    paths = [path for path in files.under(folder) if posixpath.dirname(path) == folder and path.endswith(_DATA_ENDINGS)]
-    return {posixpath.splitext(posixpath.basename(path))[0]: _data_file(path, files) for path in paths}
+    inner = [path[len(folder) + 1 :] for path in files.under(folder) if path.endswith(_DATA_ENDINGS)]
+    names = [path.partition("/")[0] if "/" in path else posixpath.splitext(path)[0] for path in inner]
+    return {name: _data(folder, [name], files) for name in dict.fromkeys(names)}
 
 
 @lru_cache(maxsize=64)
 def _data_file(path: str, files: Files) -> Any:
-    if not path.endswith(".csv"):
-        return as_template_values(read_data(path, files).raw)
+    """Only Jekyll has data files here, and Ruby reads an empty cell as nil."""
+    if not path.endswith((".csv", ".tsv")):
+        return as_template_values(read_data(path, files).raw, yes_is_true=True)
+    lines = (files.read(path) or "").splitlines(keepends=True)
     try:
-        rows = list(csv.DictReader((files.read(path) or "").splitlines(keepends=True), restkey=""))
+        rows = list(csv.DictReader(lines, restkey="", delimiter="," if path.endswith(".csv") else "\t"))
     except csv.Error as error:
         raise ConfigurationError(path, str(error)) from None
-    return rows
+    return [{name: cell or None for name, cell in row.items()} for row in rows]

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import orjson
 
-from mdkc_action.sites.model import Site
+from mdkc_action.sites.model import Exclusion, Site
 from mdkc_action.sites.patterns import PatternError
 from mdkc_action.sites.reading.files import ConfigurationError, Files, join, within
 from mdkc_action.sites.reading.values import Value
@@ -39,12 +40,15 @@ class Fault(NamedTuple):
 class Recognition(NamedTuple):
     sites: list[Site]
     faults: list[Fault]
+    declined: Sequence[Exclusion] = ()
+    """What is left out by the configurations that are not taken for sites."""
 
 
 def recognise(files: Files, ignored: Collection[str] = ()) -> Recognition:
     """Read every configuration but those that are `ignored`."""
     names = sorted({name for generator in GENERATORS.values() for name in generator.configuration_names})
-    candidates = [path for path in files.named("", *names) if path not in ignored and not re.search(_NOT_A_SITE, path)]
+    named = files.named("", *names)
+    candidates = [path for path in named if path not in ignored and not re.search(_NOT_A_SITE, path)]
     sites: list[Site] = []
     faults: list[Fault] = []
     for generator in GENERATORS.values():
@@ -67,7 +71,34 @@ def recognise(files: Files, ignored: Collection[str] = ()) -> Recognition:
                 if site and site.page_sets and not _is_part_of_another(site, sites):
                     sites.append(replace(site, configuration=path, name=_name(site, sites)))
     faults = [fault._replace(folders=_possible_folders(fault, candidates, files)) for fault in faults]
-    return Recognition([_with_cname(site, files, len(sites) + len(faults) == 1) for site in sites], faults)
+    read = {*(site.configuration for site in sites), *(fault.path for fault in faults)}
+    declined = [one for path in named if path not in read for one in _left_out_by(path, sites, files)]
+    return Recognition([_with_cname(site, files, len(sites) + len(faults) == 1) for site in sites], faults, declined)
+
+
+def stated_exclusions(site: Site) -> list[Exclusion]:
+    """Give what a site's authors leave out, without its generator's conventions, for when it is not taken for one."""
+    return _stated([one for page_set in site.page_sets for one in page_set.exclusions], site.configuration)
+
+
+def _stated(exclusions: list[Exclusion], path: str | None) -> list[Exclusion]:
+    reason = f"{path} leaves it out, although that is not read as a site"
+    distinct = {(one.folder, str(one.patterns)): one for one in exclusions if one.is_stated}
+    return [replace(one, reason=reason) for one in distinct.values()]
+
+
+def _left_out_by(path: str, sites: list[Site], files: Files) -> Iterator[Exclusion]:
+    """Read a configuration that is no site's. One that cannot be read is no site's concern either."""
+    for generator in GENERATORS.values():
+        if posixpath.basename(path) not in generator.configuration_names:
+            continue
+        with suppress(Exception):
+            root = generator.root(path, files)
+            if root is None:
+                yield from _stated(generator.declined(path, files), path)
+            elif not any((site.generator, site.root) == (generator.name, root) for site in sites):
+                site = generator.read(path, root, files) if files.has_markdown(root) else None
+                yield from stated_exclusions(replace(site, configuration=path)) if site else ()
 
 
 def _configurations(

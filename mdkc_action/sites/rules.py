@@ -6,11 +6,14 @@ from typing import Any
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import MakeAnchors, Syntax
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.model import Entry, Hidden, Page, PageSet, Period, Site
+from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Period, Site
 from mdkc_action.sites.reading.any_file import read_file
 from mdkc_action.sites.reading.files import Files, within
 from mdkc_action.sites.reading.menus import Item, read_sidebars
 from mdkc_action.sites.reading.values import Value
+
+PUBLISHING_VARIANTS = tuple(mark + word for word in ("prod", "production", "public") for mark in ".-_")
+"""What comes before the extension in the name of a second configuration, with which the public site is built."""
 
 
 class Generator:
@@ -37,6 +40,8 @@ class Generator:
     """The keys of front matter that these rules read, besides `title`, `slug`, `id`, `url` and `permalink`."""
     has_lower_keys = False
     """Whether its templates ignore the case of a value's name."""
+    yes_is_true = False
+    """Whether its YAML library reads `yes`, `no`, `on` and `off` as flags."""
     links_name_files = False
     """Whether a link with no extension, or with `.html`, names a page's file, and not an address."""
     links_start_at_base = False
@@ -56,7 +61,11 @@ class Generator:
         """Read a configuration. Raises ConfigurationError or PatternError if it cannot be read."""
         return None
 
-    def declare(self, folder: str) -> Site:
+    def declined(self, path: str, files: Files) -> list[Exclusion]:
+        """Give what a file leaves out although `root` says that it configures something else."""
+        return []
+
+    def declare(self, folder: str, files: Files) -> Site:
         """Describe a site that only settings declare, with the generator's defaults."""
         return Site(self.name, folder, folder, [PageSet(folder)])
 
@@ -94,8 +103,8 @@ class Generator:
 
     def filler(self, context: Context) -> Filler:
         """Give what fills in a page's templates. Any site's MDX has expressions."""
-        if "{" not in context.page.text and "import " not in context.page.text:
-            return Filler()
+        if "{" not in context.page.text and "import " not in context.page.text and "export " not in context.page.text:
+            return Filler(context.variable)
         from mdkc_action.sites.templates.mdx import MdxFiller
 
         return MdxFiller(context)

@@ -2,19 +2,21 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.front_matter import FrontMatter
-from mdkc_action.markdown.syntax import Syntax
+from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites import opt_outs
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.anchors import UnknownAnchors
-from mdkc_action.sites.model import Entry, Hidden, Page, PageSet, Period, Site, Version, chooses
+from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Period, Site, Version, chooses
+from mdkc_action.sites.patterns import gitignore
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.reading.files import Files, ancestors, join, within
 from mdkc_action.sites.reading.values import Value, merged
@@ -25,6 +27,7 @@ from mdkc_action.sites.rules import Generator
 
 _OUTSIDE = "it is outside every site; name it in `include` to index it"
 _PARTIAL = r"(?i)(?:^|/)_(?:(?:includes|partials|snippets)/|[^/]*\.mdx\Z)"
+_ANY_FILE = r"[*/]*(?:\*\.[\w*]+)?"
 _UNCLOSED_CHARS = 1000
 _IN_DRAFTS = Hidden("it is in a `_drafts` folder")
 _NO_SITE = Site("", "", "", [PageSet("")])
@@ -35,10 +38,12 @@ class SiteMap:
     sites: list[Site]
     """Of those that could claim a file, the first has it."""
     faults: list[Fault]
-    has_include: bool
-    """Whether the `include` setting chooses the files, so that one outside every site may be a document."""
+    include: Sequence[str]
+    """The setting of that name. With it, a file outside every site may be a document."""
     skip_when: Mapping[str, Any]
     now: datetime
+    declined: Sequence[Exclusion] = ()
+    """What is left out by the configurations that are not taken for sites."""
     digest: str = ""
     """A hash of the sites and settings above, by which a run sees that none of them has changed."""
     included: frozenset[str] = frozenset()
@@ -61,7 +66,7 @@ class SiteMap:
         if not self.faults:
             return False
         page = self._claim(path)
-        if page is None and self._has_every_page and not self.has_include:
+        if page is None and self._has_every_page and not self.include:
             return True  # any file is a document only if the unreadable site turns out to be none
         nearest = len(page.page_set.folder) if page else 0
         folders = (folder for fault in self.faults for folder in fault.folders)
@@ -69,7 +74,7 @@ class SiteMap:
 
     def hidden_by_path(self, path: str) -> str | None:
         """Say why a file is left out whatever it holds, unless it says `mdkc: true`."""
-        hidden = next(self._path_reasons(path, self._claim(path)), None)
+        hidden = next((one for one in self._path_reasons(path, self._claim(path)) if not one.is_doubt), None)
         return hidden.reason if hidden else None
 
     def withdrawn(self, path: str, front: FrontMatter) -> str | None:
@@ -86,19 +91,23 @@ class SiteMap:
         """Raises DocumentError if the page seems to hide itself in a way that cannot be obeyed."""
         if front.warning and (key := opt_outs.mentioned(text[: front.end or _UNCLOSED_CHARS], self.skip_when)):
             raise DocumentError(f"front matter cannot be read, and mentions `{key}`. Correct it, so that it is obeyed")
-        claimed = self._claim(path)
-        page = claimed or self.page_at(path)
+        claimed, own, page = self._claim(path), _own_values(front), self.page_with_front(path, text, front)
         generator = GENERATORS[page.site.generator]
-        own = {key.lower(): value for key, value in front.values.items()} | front.values
-        page = page._replace(front=Value(merged(generator.defaults(page), own)), text=text)
         entry = generator.entry(page)
         period = generator.period(page)
-        reasons = list(self._reasons(page, claimed, entry, front._replace(values=page.front.raw), period))
+        found = self._reasons(page, claimed, entry, front._replace(values=page.front.raw), period)
+        # What certainly hides a page comes before a doubt, which naming the page settles.
+        reasons = sorted(found, key=attrgetter("is_doubt"))
+        if reasons and reasons[-1].is_doubt and chooses(self._named_pages, path):
+            reasons = [reason for reason in reasons if not reason.is_doubt]
         changes_at = min((moment for moment in period if moment and moment > self.now), default=None)
         is_forced = Value(own)["mdkc"].flag()
         if reasons and not is_forced:
             is_served = all(reason.is_served for reason in reasons)
-            return Placement(reasons[0].reason, changes_at, url=address(page, generator) if is_served else None)
+            url, is_doubt = address(page, generator) if is_served else None, reasons[0].is_doubt
+            return Placement(
+                reasons[0].reason, changes_at, page.site.name if is_doubt else None, url=url, is_in_doubt=is_doubt
+            )
         facts, version = entry or Entry(), _version(page)
         # An entry that gives only a language is not the navigation's.
         is_listed = entry == {} or "title" in facts or page.page_set.unlisted is not None
@@ -113,8 +122,14 @@ class SiteMap:
             title=" ".join(facts.get("title", "").split()) or _title_from_name(page),
             stands_alone=is_listed or "title" in own or bool(is_forced),
             syntax=_syntax(page.site, generator),
-            style=f"{page.site.generator} {page.site.anchor_style} {page.site.url or ''}".strip(),
+            style=_style(page.site),
         )
+
+    def page_with_front(self, path: str, text: str, front: FrontMatter) -> Page:
+        """Give a file as its generator's rules see it, with its front matter over the site's defaults."""
+        page = self.page_at(path)
+        defaults = GENERATORS[page.site.generator].defaults(page)
+        return page._replace(front=Value(merged(defaults, _own_values(front))), text=text)
 
     def page_at(self, path: str) -> Page:
         """Give a file as its generator's rules see it, without its text."""
@@ -154,12 +169,18 @@ class SiteMap:
 
     @cached_property
     def _keys(self) -> frozenset[str]:
-        keys = [*self.skip_when, *(key for site in self.sites for key in GENERATORS[site.generator].front_keys)]
-        return opt_outs.KEYS | set(map(opt_outs.plain_key, keys))
+        keys = [key for site in self.sites for key in (*site.front_keys, *GENERATORS[site.generator].front_keys)]
+        return opt_outs.KEYS | set(map(opt_outs.plain_key, [*self.skip_when, *keys]))
+
+    @cached_property
+    def _named_pages(self) -> Patterns:
+        """The pages that `include` names. A pattern such as `*.md` names none."""
+        written = (pattern.replace("\\", "/").removeprefix("./") for pattern in self.include)
+        return gitignore(pattern for pattern in written if not re.fullmatch(_ANY_FILE, pattern))
 
     @cached_property
     def _has_every_page(self) -> bool:
-        return self.has_include or all(GENERATORS[site.generator].has_every_page for site in self.sites)
+        return bool(self.include) or all(GENERATORS[site.generator].has_every_page for site in self.sites)
 
     def _withdrawn(self, path: str, front: FrontMatter) -> Hidden | None:
         values = Value(front.values)
@@ -204,11 +225,12 @@ class SiteMap:
             elif not self._has_every_page:
                 yield Hidden(_OUTSIDE)
         else:
-            for exclusion in page.page_set.exclusions:
-                if not (exclusion.is_doubt and self.has_include) and exclusion.covers(path):
-                    yield Hidden(exclusion.reason, exclusion.is_served)
+            yield from filter(None, (exclusion.hides(path) for exclusion in page.page_set.exclusions))
             if page.stem == "404" and not GENERATORS[page.site.generator].has_every_page:
                 yield Hidden("it is the site's page for an address that does not exist")
+        for hidden in filter(None, (exclusion.hides(path) for exclusion in self.declined)):
+            # If a site that is read has the page too, it cannot be told which of the two configurations is in use.
+            yield hidden._replace(is_doubt=bool(page and page.site.configuration))
         if _is_in_drafts(path):
             yield _IN_DRAFTS
         has_partials = GENERATORS[page.site.generator if page else ""].has_partials
@@ -226,11 +248,17 @@ class SiteMap:
             yield Hidden(page.page_set.unlisted)
         if entry and "hidden" in entry:
             yield Hidden(entry["hidden"], is_served=True)
+        if entry and "doubt" in entry:
+            yield Hidden(entry["doubt"], is_doubt=True)
         yield from filter(None, (GENERATORS[page.site.generator].hides(page), opt_outs.opt_out(page.front)))
         if period.start and period.start > self.now:
             yield Hidden(f"it is not published until {period.start:%Y-%m-%d}")
         if period.end and period.end <= self.now:
             yield Hidden(f"it expired on {period.end:%Y-%m-%d}")
+
+
+def _own_values(front: FrontMatter) -> dict[str, Any]:
+    return {key.lower(): value for key, value in front.values.items()} | front.values
 
 
 def _is_in_drafts(path: str) -> bool:
@@ -248,10 +276,19 @@ def _version(page: Page) -> Version:
 
 
 def _syntax(site: Site, generator: Generator) -> Syntax:
-    syntax = generator.markdown._replace(docs_dir=None if site is _NO_SITE else site.docs_dir or ".")
+    syntax = generator.markdown._replace(
+        extensions=generator.markdown.extensions & ~Extension(site.disabled),
+        docs_dir=None if site is _NO_SITE else site.docs_dir or ".",
+        snippet_folders=None if site.snippet_folders is None else tuple(site.snippet_folders),
+    )
     if site.anchor_style is None:
         return syntax._replace(anchors=UnknownAnchors)
     return syntax._replace(anchors=generator.anchors(site.anchor_style)) if site.anchor_style else syntax
+
+
+def _style(site: Site) -> str:
+    includes = f"{site.disabled} {site.snippet_folders}" if site.disabled or site.snippet_folders else ""
+    return f"{site.generator} {site.anchor_style} {site.url or ''} {includes}".strip()
 
 
 def _title_from_name(page: Page) -> str:

@@ -49,7 +49,7 @@ def _texts(value: Any, keys: str) -> Iterator[tuple[str, str]]:
     elif isinstance(value, list):
         for item in value:
             yield from _texts(item, keys)
-    elif isinstance(value, str | float):
+    elif type(value) in (str, int, float):
         yield keys, str(value)
 
 

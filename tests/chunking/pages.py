@@ -14,7 +14,7 @@ REPOT = "Move each plant to a larger pot once its roots reach the bottom, and pr
 
 def sites_for(path, settings):
     """The site that the settings declare, in a repository of one file, which is indexed wherever it is."""
-    return replace(find_sites(TextSource(path, b""), settings), has_include=True)
+    return replace(find_sites(TextSource(path, b""), settings), include=["*"])
 
 
 def page(text, path="page.md", files=None, **settings):

@@ -63,13 +63,15 @@ def test_no_visible_word_is_lost(pages):
     for path, _, body, found in pages:
         kept = "\n".join(chunk.text for chunk in found.chunks)
         gone = Counter(body.split("\n")) - Counter(kept.split("\n"))
-        if all(PLAINLY_GOES.fullmatch(line) or line.partition(" { #")[0] + "\n" in kept for line in gone):
+        if found.withheld or all(
+            PLAINLY_GOES.fullmatch(line) or line.partition(" { #")[0] + "\n" in kept for line in gone
+        ):
             continue
         expected = words(MARKUP.sub(" ", MAY_GO.sub(" ", UNSEARCHED.sub("", body))))
         # Where a tag is dropped, the letters on either side of it become one word.
         if missing := [word for word in expected - words(kept) if kept.count(word) < expected[word]]:
             lost[path] = missing[:8]
-    assert lost == {}
+    assert lost == {} and sum(bool(found.withheld) for *_, found in pages) < len(pages) / 40
 
 
 def test_code_is_kept_and_holds_no_heading(pages):

@@ -101,5 +101,5 @@ def test_a_latest_version_that_the_build_copies_waits_for_include(repo):
     for folder in ("docs", "versioned_docs/version-1"):
         repo.write(f"{folder}/pots.md", page("Pots", "Clay"))
     assert "its build may copy them" in reasons(doctor(repo)["left_out"])["docs/pots.md"]
-    repo.run(env={"MDKC_INCLUDE": "*"})
+    repo.run(env={"MDKC_INCLUDE": "docs/,versioned_docs/"})
     assert [(record["version"], record["latest"]) for record in repo.records()] == [("2", True), ("1", False)]

@@ -84,8 +84,8 @@ def test_pre_is_code_and_an_html_heading_is_a_heading():
     assert kinds("<pre>\n# a\n</pre>\n<h2>B</h2>\n") == [CODE, HEADING]
 
 
-def test_an_unclosed_comment_does_not_swallow_the_page():
-    assert paths(f"<!-- slip\n\n# Garden\n\n{WATER}") == [("Garden",)]
+def test_an_unclosed_comment_hides_the_rest_as_it_does_in_a_browser():
+    assert paths(f"# Garden\n\n{WATER}\n\n<!-- slip\n\n## Pond\n\n{WATER}") == [("Garden",)]
 
 
 @pytest.mark.parametrize(

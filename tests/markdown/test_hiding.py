@@ -102,7 +102,7 @@ def test_a_drafts_folder_is_neither_indexed_nor_included(repo):
 def test_an_included_draft_stays_out_until_it_is_published(repo):
     directives = [
         '--8<-- "plan.md"',
-        '```\n--8<-- "plan.md:4:"\n```',
+        '--8<-- "plan.md:4:"',
         "{{#include plan.md:4:}}",
         "<!--@include: ./plan.md#one-->",
         "<<< ./plan.md",

@@ -18,10 +18,8 @@ FILES = {
         ('--8<-- "docs/part.md"', "Frost."),
         ('--8<-- "part.md"', "Frost."),
         ("--8<--\npart.md\n; skipped.md\nlong.md:2:2\n--8<--", "Frost.\none"),
-        ('```py\n--8<-- "code.py:a"\n```', "```py\ntwo\n```"),
         ('!!! note\n    --8<-- "long.md:2:4"', "!!! note\n    one\n    ## B\n    two"),
         ("{{#include part.md}}", "Frost."),
-        ("```rs\n{{#rustdoc_include book.rs:a}}\n```", "```rs\ntwo\n```"),
         ("- {{#include long.md:4}}", "- two"),
         ("<!--@include: ./part.md-->", "Frost."),
         ("<!-- @include: @/long.md{4,} -->", "two"),
@@ -40,8 +38,18 @@ def test_included_text_stands_in_the_directives_place(directive, expected):
 
 
 @pytest.mark.parametrize(
+    ("site", "directive"), [("mkdocs", '--8<-- "code.py:a"'), ("mdbook", "{{#rustdoc_include book.rs:a}}")]
+)
+def test_a_site_that_obeys_an_include_in_code_has_it_there(site, directive):
+    [chunk] = chunks(f"```\n{directive}\n```", "docs/page.md", FILES, site=site, docs_dir="docs")
+    assert chunk.text == "```\ntwo\n```"
+
+
+@pytest.mark.parametrize(
     "example",
     [
+        '```py\n--8<-- "code.py:a"\n```',
+        "```rs\n{{#rustdoc_include book.rs:a}}\n```",
         "```md\n<!--@include: ./part.md-->\n<<< ./app.js\n```",
         "````md\n```{include} part.md\n```\n````",
         "\\{{#include part.md}}",

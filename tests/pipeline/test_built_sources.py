@@ -97,7 +97,8 @@ def test_front_matter_hides_a_page_of_a_generator_that_is_not_known(repo, source
 
 
 def test_a_page_that_includes_a_hidden_file_loses_that_text(site):
-    site.write("docs/pots.md", page("pots", "Clay") + '\n--8<-- "key.md"\n')
+    site.write("mkdocs.yml", site.read("mkdocs.yml") + "\nmarkdown_extensions: [pymdownx.snippets]\n")
+    site.write("docs/pots.md", page("pots", "Clay") + '\n--8<-- "docs/key.md"\n')
     site.write("docs/key.md", "The key is under the [mat](mat.md).\n")
     build(site, "pots/index.html", more='<p>The key is under the <a href="../mat/">mat</a>.</p><p>Lock up.</p>')
     site.run()

@@ -122,6 +122,7 @@ def test_a_reply_that_happens_to_use_the_borrowed_title_is_still_reused(site, mo
 
 
 def test_an_included_file_is_indexed_once_for_as_long_as_it_is_included(site):
+    site.write("mkdocs.yml", MKDOCS + "markdown_extensions: [pymdownx.snippets: {base_path: docs}]\n")
     site.write("docs/part.md", f"## Frost\n\n{FILLER}\n")
     site.write("docs/titled.md", f"---\ntitle: Wind\n---\n{FILLER}\n")
     site.write("docs/long.md", f"{FILLER}\n\nMore.\n")

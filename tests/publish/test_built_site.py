@@ -83,11 +83,12 @@ def test_another_folder_gets_every_page_unless_it_is_a_build_that_lacks_some(gar
 
 
 @pytest.mark.parametrize("folder", ["site", "out"])
-def test_a_page_that_only_its_source_forces_into_the_index_is_not_published(repo, folder):
+@pytest.mark.parametrize("mark", ["unlisted: true", "llms: false"])
+def test_a_page_that_only_its_source_forces_into_the_index_is_not_published(repo, folder, mark):
     repo.write("mkdocs.yml", f"site_name: Our garden\nsite_url: {HOST}\n")
     for name in ("index", "water", "baskets"):
         repo.write(f"docs/{name}.md", page(name, "Part"))
-    repo.write("docs/soil.md", "---\nunlisted: true\nmdkc: true\n---\n" + page("Soil", "Part"))
+    repo.write("docs/soil.md", f"---\n{mark}\nmdkc: true\n---\n" + page("Soil", "Part"))
     build(repo).run("--built", "site")
     assert "soil/index.html" in json.loads(repo.run("publish", folder, "--json").stdout)["left_out"]
     written = [text for name, text in contents(repo.root / folder).items() if not name.endswith(".html")]

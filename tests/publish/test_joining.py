@@ -57,7 +57,7 @@ def test_merged_records_go_back_to_their_places():
 
 def test_included_code_is_one_block_again(repo):
     code = "".join(f"sow({number})\n" for number in range(200))
-    repo.write("mkdocs.yml", "site_name: Garden\n")
+    repo.write("mkdocs.yml", "site_name: Garden\nmarkdown_extensions: [pymdownx.snippets]\n")
     repo.write("sow.py", code)
     repo.write("docs/a.md", f'# A\n\n{FILLER}\n\n```py\n--8<-- "sow.py"\n```\n')
     api.update(repo.root, **SMALL)

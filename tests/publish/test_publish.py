@@ -215,7 +215,7 @@ def test_no_file_has_a_control_character(garden, site):
     assert "\techo \\x1b[2J" in files["tulips/index.md"]
 
 
-@pytest.mark.parametrize("mark", ["unlisted: true"])
+@pytest.mark.parametrize("mark", ["unlisted: true", "llms: false"])
 def test_a_hidden_page_that_is_forced_into_the_index_is_not_advertised(garden, site, mark):
     garden.write("docs/offer.md", f"---\n{mark}\nmdkc: true\n---\n" + page("Offer", "Price"))
     garden.edit("docs/roses.md", "description", "mdkc: true\ndescription")

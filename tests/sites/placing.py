@@ -23,12 +23,12 @@ def files_of(texts):
     return Files(texts, lambda path: texts[path].encode() if path in texts else None)
 
 
-def site_map(texts, now=NOW, sites=(), has_include=False, skip_when=None, **main):
+def site_map(texts, now=NOW, sites=(), include=(), skip_when=None, **main):
     files = files_of(texts)
     found = recognise(files)
     found = found._replace(sites=[with_version_folders(site, files) for site in found.sites])
     corrected = correct(found, SiteSettings(**main), [SiteSettings(**site) for site in sites], files)
-    return SiteMap(corrected.sites, corrected.faults, has_include, skip_when or {}, now)
+    return SiteMap(corrected.sites, corrected.faults, include, skip_when or {}, now, corrected.declined)
 
 
 def placements(texts, now=NOW, **settings):

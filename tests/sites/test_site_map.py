@@ -37,14 +37,14 @@ def test_a_site_at_the_root_leaves_alone_the_files_of_a_site_inside_it():
 
 
 def test_include_brings_in_other_files_but_no_hidden_page():
-    assert routes(MKDOCS, has_include=True) == {"docs/a.md": "a/", "NOTES.md": None}
+    assert routes(MKDOCS, include=["*"]) == {"docs/a.md": "a/", "NOTES.md": None}
 
 
 def test_pages_that_an_unknown_list_may_exclude_stay_out_until_include_names_them():
     files = {".vitepress/config.js": "import list from 'x'; export default {srcExclude: [...list, 'b.md']}"}
     files |= {"a.md": "", "b.md": ""}
     assert "`srcExclude`" in placements(files)["a.md"].hidden
-    assert routes(files, has_include=True) == {"a.md": None}
+    assert routes(files, include=["a.md"]) == {"a.md": None}
 
 
 @pytest.mark.parametrize(

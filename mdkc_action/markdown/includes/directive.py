@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 _REGION_MARK = re.compile(r"(?:#?(end)?region|ANCHOR(_END)?:|--8<-- \[(?:start|(end)):)[ \t]*+([-\w]*+)")
 
@@ -28,8 +28,10 @@ class Directive(NamedTuple):
     """Whether the generator obeys it inside code too."""
     apart: bool = False
     """Whether it makes blocks of its own, rather than text that runs on."""
-    properties: tuple[tuple[str, str], ...] = ()
-    """The texts that a component passes to the file that it shows, by their names."""
+    is_block: bool = False
+    """Whether it is itself written as a block of code."""
+    properties: Mapping[str, Any] = {}
+    """What a component passes to the file that it shows, by each property's name."""
 
 
 class Includer(NamedTuple):

@@ -13,8 +13,8 @@ MAX_CHARS = 5_000_000
 
 
 class IncludedFiles:
-    def __init__(self, path: str, read: Callable[[str], str | None]) -> None:
-        self._read = read
+    def __init__(self, path: str, read: Callable[[str], str | None], reads_dot_files: bool = True) -> None:
+        self._read, self._reads_dot_files = read, reads_dot_files
         self.trail = [path]
         """The page, and then each file that is being included into the one before it."""
         self.asked: dict[str, str | DocumentError | None] = {}
@@ -49,6 +49,8 @@ class IncludedFiles:
         paths = [path for path in map(posixpath.normpath, candidates) if not _is_outside(path)]
         if not paths:
             raise DocumentError("it is outside the repository. Commit a copy and include that")
+        if not self._reads_dot_files and not (paths := [path for path in paths if not self._is_dot_file(path)]):
+            raise DocumentError("no known site publishes it, and a dot-file may hold secrets. Rename or copy it")
         for path in paths:
             if path not in self.asked:
                 try:
@@ -65,6 +67,10 @@ class IncludedFiles:
                     raise DocumentError("the page draws on too much text. Divide it, or include smaller files")
                 return path, found
         raise DocumentError("no such tracked file. Correct the path, or add the file to git")
+
+    def _is_dot_file(self, path: str) -> bool:
+        """A dot-folder that the page itself is in does not count."""
+        return "/." in "/" + path.removeprefix(posixpath.commonpath([path, self.trail[0]]) + "/")
 
     @contextmanager
     def inside(self, path: str, is_whole: bool = True) -> Iterator[None]:

@@ -18,10 +18,9 @@ _ALERT = (
     r"|:::code (?P<arguments>[^\n]{1,999}?):::"
 )
 _AT_CODE = r"@\[code(?:\{(?P<lines>[-0-9, ]++)\})? ?(?P<language>\w*+)[^]\n]*+\]\((?P<name>[^\s()]++)\)"
-_TAG = (
-    r"""\{% *+(?:include ++|partial ++file=)["'](?P<name>[^"'\n]++)["'] *+/?%\}"""
-    r"|<include(?P<arguments> [^<>]*+)?>\s*+(?P<file>[^\s<>#]++)(?:#(?P<part>[-\w]++))?\s*+</include>"
-)
+_PERCENT_INCLUDE = r"""\{% *+include ++["'](?P<name>[^"'\n]++)["'] *+%\}"""
+_PARTIAL = r"""\{% *+partial ++file=["'](?P<name>[^"'\n]++)["'] *+/?%\}"""
+_TAG = r"<include(?P<arguments> [^<>]*+)?>\s*+(?P<name>[^\s<>#]++)(?:#(?P<part>[-\w]++))?\s*+</include>"
 _FENCE = (
     r"""(?P<fence>```++)(?P<language>\w*+)[^\n`]{0,200}? file=["']?(?P<name>[^\s"'#]++)(?P<part>#[-L0-9]++)?.*+"""
     r"\n[ \t\n]*+(?P=fence)(?=\n)"
@@ -46,10 +45,27 @@ def at_code(state: State, includer: Includer) -> Iterator[Directive]:
         yield Directive(*found.span(), name, _paths(name, includer), select, found["language"] or _language(name))
 
 
+def percent_includes(state: State, includer: Includer) -> Iterator[Directive]:
+    """`{% include "file" %}`."""
+    return _whole_files(_PERCENT_INCLUDE, state, includer)
+
+
+def partial_tags(state: State, includer: Includer) -> Iterator[Directive]:
+    """`{% partial file="file" /%}`."""
+    return _whole_files(_PARTIAL, state, includer)
+
+
+def _whole_files(pattern: str, state: State, includer: Includer) -> Iterator[Directive]:
+    for found in re.finditer(pattern, state.src):
+        name = found["name"]
+        language = None if is_markdown(name) else _language(name)
+        yield Directive(*found.span(), name, _paths(name, includer), language=language, apart=True)
+
+
 def tags(state: State, includer: Includer) -> Iterator[Directive]:
-    """`{% include "file" %}`, `{% partial file="file" /%}` and `<include>file</include>`."""
+    """`<include>file</include>`."""
     for found in re.finditer(_TAG, state.src):
-        name, options = found["name"] or found["file"], read_arguments(found["arguments"] or "")
+        name, options = found["name"], read_arguments(found["arguments"] or "")
         language = options.get("lang", None if is_markdown(name) else _language(name))
         paths = includer.under_roots(name) if "cwd" in options.values() else _paths(name, includer)
         yield Directive(*found.span(), name, paths, partial(_part, found["part"] or ""), language, apart=True)
@@ -61,7 +77,7 @@ def empty_fences(state: State, includer: Includer) -> Iterator[Directive]:
         leaf = state.leaf_at(found.start())
         if leaf and leaf.start > state.src.rfind("\n", 0, found.start()):  # inside a larger block it is an example
             name, select = found["name"], partial(_part, (found["part"] or "")[1:])
-            yield Directive(*found.span(), name, _paths(name, includer), select, found["language"], in_code=True)
+            yield Directive(*found.span(), name, _paths(name, includer), select, found["language"], is_block=True)
 
 
 def _language(name: str) -> str:

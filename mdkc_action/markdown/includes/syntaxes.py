@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from textwrap import dedent
+from typing import Any
 
 from mdkc_action.markdown.block import HEADING
 from mdkc_action.markdown.headings import name_headings
@@ -18,9 +19,11 @@ from mdkc_action.markdown.includes.directive import (
     region,
     without_marks,
 )
+from mdkc_action.markdown.markup.tags import read_literal
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.markdown.values import Opaque
 
 # Few pages have any of these, so they are compiled when one does.
 _SNIPPET = (
@@ -45,7 +48,7 @@ _IMPORT = re.compile(
 _IMPORTED_MARKDOWN = re.compile(r"""\.mdx?["']""")
 _SHORTCODE = re.compile(r"\{\{[<%]")
 _MARKDOWN_NAME = re.compile(r"\.m(?:d|arkdown)", re.I)
-_PROPERTY = r'\s(\w++)="([^"]*+)"'
+_PROPERTY = r"""\s(?:(\w++)(?:="([^"]*+)"|='([^']*+)'|=\{([^{}]*+)\})?|\{[^{}]*+\})"""
 _IN_MDX = Extension.TAG_INCLUDES | Extension.FENCE_INCLUDES
 _USE = r"""<([A-Z]\w*+)(?:\s(?:[^<>"{]++|"[^"]*+"|\{[^{}]*+\})*+)?(?:(?<=/)>|/>|>\s*+</\1>)"""
 
@@ -74,8 +77,14 @@ def _snippets(state: State, includer: Includer) -> Iterator[Directive]:
         start, end = found.span("all")
         for name in names:
             if name and not name.startswith(";") and (part := re.fullmatch(_SNIPPET_PART, name[:1000])):
-                candidates = [*includer.under_roots(part["file"]), includer.beside(part["file"])]
+                candidates = _snippet_paths(part["file"], includer, state.syntax.snippet_folders)
                 yield Directive(start, end, part["file"], candidates, partial(_snippet_part, part), in_code=True)
+
+
+def _snippet_paths(name: str, includer: Includer, folders: tuple[str, ...] | None) -> list[str]:
+    if folders is None:
+        return [*includer.under_roots(name), includer.beside(name)]
+    return [posixpath.join(folder, name) for folder in folders]
 
 
 def _snippet_part(part: re.Match[str], lines: list[str]) -> list[str]:
@@ -104,10 +113,14 @@ def _braces_part(part: str, lines: list[str]) -> list[str]:
 
 
 def _comments(state: State, includer: Includer) -> Iterator[Directive]:
-    """`<!--@include: file-->` for Markdown, and the `<<< file` that goes with it for code."""
+    """`<!--@include: file-->`."""
     for found in re.finditer(_COMMENT, state.src):
         name, select = found["name"], partial(_comment_part, found, state.syntax)
         yield Directive(*found.span(), name, _root_or_beside(name, includer), select)
+
+
+def _arrows(state: State, includer: Includer) -> Iterator[Directive]:
+    """`<<< file`."""
     for found in re.finditer(_ARROWS, state.src):
         name = found["name"]
         if "." in name or "/" in name:
@@ -163,8 +176,8 @@ def _myst(state: State, includer: Includer) -> Iterator[Directive]:
             includer.under_roots(name) if name.startswith("/") else [includer.beside(name)],
             partial(_myst_part, options, state.syntax),
             options.get("language", options.get("code", "")) if is_code else None,
-            in_code=True,
             apart=True,
+            is_block=True,
         )
 
 
@@ -211,8 +224,17 @@ def _partials(state: State, includer: Includer) -> Iterator[Directive]:
     }
     for use in re.finditer(_USE, src):
         if name := files.get(use[1]):
-            properties = tuple(re.findall(_PROPERTY, use[0]))
+            properties = dict(map(_property, re.finditer(_PROPERTY, use[0])))
             yield Directive(*use.span(), name, module_paths(name, includer), apart=True, properties=properties)
+
+
+def _property(found: re.Match[str]) -> tuple[str, Any]:
+    """Give the name and the value of a property. A spread has no name, since it may set any."""
+    name, double, single, expression = found.groups()
+    if name and expression is None:
+        return name, next((text for text in (double, single) if text is not None), True)
+    literal = read_literal(expression) if name else None
+    return name or "", Opaque() if literal is None else literal
 
 
 def module_paths(name: str, includer: Includer) -> list[str]:
@@ -229,10 +251,13 @@ def module_paths(name: str, includer: Includer) -> list[str]:
 _SYNTAXES = (
     (Extension.SNIPPET_INCLUDES, _snippets, ("8<-",)),
     (Extension.BRACE_INCLUDES, _braces, ("{{#", "{{ #")),
-    (Extension.COMMENT_INCLUDES, _comments, ("@include:", "<<<")),
+    (Extension.COMMENT_INCLUDES, _comments, ("@include:",)),
+    (Extension.ARROW_INCLUDES, _arrows, ("<<<",)),
     (Extension.MYST_INCLUDES, _myst, ("include}",)),
     (Extension.ALERT_INCLUDES, more_syntaxes.alerts, ("[!INCLUDE", "[!include", "[!Include", "[!code-", ":::code ")),
     (Extension.AT_CODE_INCLUDES, more_syntaxes.at_code, ("@[code",)),
-    (Extension.TAG_INCLUDES, more_syntaxes.tags, ("{% include", "{% partial", "<include")),
+    (Extension.PERCENT_INCLUDES, more_syntaxes.percent_includes, ("{% include",)),
+    (Extension.PARTIAL_TAGS, more_syntaxes.partial_tags, ("{% partial",)),
+    (Extension.TAG_INCLUDES, more_syntaxes.tags, ("<include",)),
     (Extension.FENCE_INCLUDES, more_syntaxes.empty_fences, (" file=",)),
 )

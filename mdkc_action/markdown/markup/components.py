@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from mdkc_action.markdown.credentials import is_credential
 from mdkc_action.markdown.links import as_target
 from mdkc_action.markdown.markup import names
 from mdkc_action.markdown.markup.elements import Element
@@ -19,6 +20,11 @@ _UNSEEN = re.compile(
     r"class|style|^(?:aria|data-|on|v-|[:@#]|client:)|icon|colou?r|size|src|id$|key$|^(?:alt|allow|rel|slot|meta|"
     r"padding|margin|transform|viewbox|mark|ins|del|highlight|values?|defaultvalue|items|labels|options|components)$"
 )
+# One word in such a property chooses how a component looks.
+_LOOKS = re.compile(
+    r"(?:variant|type|kind|align|width|height|theme|mode|layout|position|direction|target|lang(?:uage)?|col(?:umn)?s)\Z"
+)
+_TYPE_FACTS = ("description", "type", "default", "required", "deprecated")
 _ADDRESS = re.compile(r"[/.#]|https?://|mailto:")
 _MAX_LABEL = 300
 
@@ -34,15 +40,6 @@ def text_of(element: Element, *keys: str) -> str:
 
 def is_set(element: Element, key: str) -> bool:
     return element.tag.attributes.get(key) in (True, "true", "")
-
-
-def is_hidden(element: Element) -> bool:
-    """A panel that a script shows when its tab is chosen does not count."""
-    attributes = element.tag.attributes
-    if "hidden" not in attributes and "style" not in attributes:
-        return False
-    hides = is_set(element, "hidden") or re.search(r"display: ?none", text_of(element, "style"))
-    return bool(hides) and "tab" not in text_of(element, "role", "class", "classname").replace("table", "")
 
 
 def link(text: str, target: str) -> str:
@@ -149,16 +146,35 @@ def more_blocks(element: Element) -> Iterator[list[str]]:
         if key in _DESCRIPTIONS or (isinstance(value, str) and key in _VERSIONS):
             text = text_of(element, key)
             yield [f"{element.tag.name}: {text}" if text and key in _VERSIONS else text]
-        elif _UNSEEN.search(key):
+        elif element.name == "typetable" and key == "type" and isinstance(value, dict):
+            yield [f"- {name}: {text}" for name, facts in value.items() if (text := _described(facts))]
+        elif element.name == "packagemanagertabs" and key == "command" and isinstance(value, dict):
+            yield [f"- {name}: {' '.join(text.split())}" for name, text in value.items() if isinstance(text, str)]
+        elif _UNSEEN.search(key) or is_credential(key) or key in names.CONDITIONS:
             continue
         elif isinstance(value, str) and (key in _COMMANDS or "\n" in value.strip()):
             yield fenced(value.strip("\n").split("\n"), "")
         elif isinstance(value, str) and " " in value.strip():
             yield [value.strip()]
-        elif isinstance(value, dict):
-            yield [f"- {name}: {text}" for name, item in value.items() if (text := _in_words(item))]
-        elif isinstance(value, list):
-            yield [f"- {text}" for item in value if (text := _in_words(item))]
+        elif isinstance(value, str) and _is_shown_word(element, key, value):
+            yield [f"{key}: {value.strip()}"]
+
+
+def prints_property(component: str, key: str) -> bool:
+    """Say whether a component is known to print a property, so that a value from elsewhere may be put in it."""
+    name = names.plain_name(component)
+    if name == "typetable" or name.endswith("tabs"):
+        return key in ("type", "command", "items", "values", "labels")
+    if name in names.PARAMETERS:
+        return key in ("name", "path", "type", "default", *_DESCRIPTIONS)
+    printed = (*names.TITLES, *_DESCRIPTIONS, *_COMMANDS, *_TARGETS, "src", "alt", "language", "lang", "value")
+    return (name in names.KNOWN_COMPONENTS or component in names.HTML_ELEMENTS) and key in printed
+
+
+def _is_shown_word(element: Element, key: str, value: str) -> bool:
+    """The components that we know print no property of one word but those named here. A site's own may."""
+    is_word = any(map(str.isalpha, value)) and value not in ("true", "false") and not key.isdigit()
+    return is_word and element.name not in names.KNOWN_COMPONENTS and not _LOOKS.search(key)
 
 
 def code_span(text: str) -> str:
@@ -166,10 +182,10 @@ def code_span(text: str) -> str:
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`" if text else ""
 
 
-def _in_words(value: Any) -> str:
-    if isinstance(value, dict):
-        shown = ((key, _in_words(item)) for key, item in value.items() if not _UNSEEN.search(key.lower()))
-        return "; ".join(f"{key}: {text}" for key, text in shown if text)
-    if isinstance(value, list):
-        return ", ".join(filter(None, map(_in_words, value)))
-    return "" if value is None else " ".join(str(value).split()) if not isinstance(value, bool) else str(value).lower()
+def _described(facts: Any) -> str:
+    """Give what a table of types prints of one of them."""
+    said = {key: fact for key, fact in facts.items() if key in _TYPE_FACTS} if isinstance(facts, dict) else {}
+    texts = {key: str(fact).lower() if isinstance(fact, bool) else fact for key, fact in said.items()}
+    return "; ".join(
+        f"{key}: {' '.join(str(text).split())}" for key, text in texts.items() if isinstance(text, str | int)
+    )

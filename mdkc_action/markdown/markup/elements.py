@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.code import Code
+from mdkc_action.markdown.credentials import is_credential
 from mdkc_action.markdown.markup.names import EMPTY_ELEMENTS, HTML_ELEMENTS, is_known_component, plain_name
 from mdkc_action.markdown.markup.tags import Notation, Tag, read_literal, read_tag
 from mdkc_action.markdown.rules.mdx import brackets
@@ -59,6 +60,7 @@ Node = Stretch | Value | Element
 _Token = Stretch | Value | Tag
 
 _TO_MARKUP = re.compile(rf"(?:[^`\\$<{{\]]++|{LITERAL}|\]\(<[^<>\n]*+>|[\]$\\])*+")
+_COMMENT_END = re.compile("-->")
 _SIGN = re.compile("[<{]")
 _HEADING_LINE = re.compile(r"\n[ \t]*+#{1,6} ")
 # The start of one of these elements ends the open ones that are listed with it.
@@ -120,7 +122,9 @@ class _Scanner:
                 continue
             if aside.kind is Kind.HIDDEN:
                 position = max(position, aside.end)
-            elif position == aside.start and not src.startswith(("<pre", "<PRE"), _first_character(src, position)):
+            elif position == aside.start and not src.startswith(
+                ("<pre", "<PRE", "<textarea"), _first_character(src, position)
+            ):
                 position = aside.end
                 yield aside
 
@@ -150,6 +154,11 @@ class _Scanner:
         return Stretch(*expression.span())
 
     def _tag(self, start: int) -> _Token:
+        # A comment is still here only if the parser took its lines for code.
+        if self._src.startswith("<!--", start) and (closing := self._state.search(_COMMENT_END, start)):
+            leaf = self._state.leaf_at(start)
+            if leaf and closing.end() <= leaf.end:
+                return Value(start, closing.end(), "")
         tag = read_tag(self._src, start)
         if not tag:
             return Stretch(start, start + 1)
@@ -239,8 +248,8 @@ def _is_markup(tag: Tag, is_paired: bool, state: State) -> bool:
     """Tell a tag from a placeholder such as `<name>`, a type such as `List<String>`, or XML quoted in a sentence."""
     if tag.notation is not Notation.ANGLES:
         return not tag.is_closing
-    has_values = any(value is not True for value in tag.attributes.values())
+    has_values = any(value is not True or key == "hidden" for key, value in tag.attributes.items())
     if _is_html(tag):
         return is_paired or tag.is_empty or tag.is_closing or has_values or tag.name.lower() in _NEVER_PLACEHOLDERS
     is_component = state.is_mdx or tag.name[:1].isupper() or "-" in tag.name
-    return is_component and (is_paired or tag.is_empty)
+    return is_component and (is_paired or tag.is_empty or (has_values and any(map(is_credential, tag.attributes))))

@@ -17,7 +17,7 @@ _STARTS_TAG = re.compile(r"<(?=[A-Za-z/!?])")
 def is_unseen(element: Element) -> bool:
     is_picture = element.name.endswith("icon") and not element.children
     is_head = element.name == "head" or (element.is_html and element.name in names.UNSEEN_ELEMENTS)
-    return is_picture or is_head or components.is_hidden(element)
+    return is_picture or is_head
 
 
 def decode(prose: str) -> str:

@@ -13,7 +13,7 @@ EMPTY_ELEMENTS = _names("area base br col embed hr img input link meta param sou
 BLOCK_ELEMENTS = _names("""
     address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer
     form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre section summary table tbody td tfoot
-    th thead tr ul
+    textarea th thead tr ul
 """)
 UNSEEN_ELEMENTS = _names("svg head script style noscript colgroup canvas map area base col input link meta param track")
 HTML_ELEMENTS = (
@@ -44,7 +44,10 @@ LAYOUT = _names("""
 """)
 TITLES = ("title", "label", "heading", "header", "summary", "tabname", "text", "name", "term", "question", "content")
 
-_KNOWN = CALLOUTS | TABS | CODE_BLOCKS | IMAGES | MEDIA | LINKS | LAYOUT | VIDEO_HOSTS.keys()
+CONDITIONS = ("if", "when", "condition", "showif", "show", "visible")
+"""The properties by which a component is told whether to show its content."""
+
+KNOWN_COMPONENTS = CALLOUTS | TABS | CODE_BLOCKS | IMAGES | MEDIA | LINKS | LAYOUT | VIDEO_HOSTS.keys()
 
 
 @lru_cache(maxsize=1024)
@@ -55,4 +58,4 @@ def plain_name(name: str) -> str:
 
 def is_known_component(tag: Tag) -> bool:
     """Say whether what a shortcode or a `{% tag %}` shows can be told without its template."""
-    return plain_name(tag.name) in _KNOWN or "title" in tag.attributes or "text" in tag.attributes
+    return plain_name(tag.name) in KNOWN_COMPONENTS or "title" in tag.attributes or "text" in tag.attributes

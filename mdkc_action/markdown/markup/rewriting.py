@@ -98,7 +98,7 @@ class _Rewriter:
 
     def _html_block(self, element: Element, parent: Element | None, position: int) -> None:
         writer, name = self.writer, element.name
-        if name == "pre":
+        if name in ("pre", "textarea"):
             inner = [child for child in element.children if isinstance(child, Element)]
             language = _LANGUAGE.search(" ".join(components.text_of(one, "class") for one in [element, *inner[:1]]))
             self._code(element, language[1] if language else "")
@@ -247,7 +247,7 @@ def _row(cells: list[str]) -> str:
 def _markup(nodes: list[Node], src: str) -> list[str]:
     found: list[str] = []
     for node in nodes:
-        if isinstance(node, Element) and not components.is_hidden(node):
+        if isinstance(node, Element):
             found.append(src[node.start : node.end if node.name == "svg" else node.tag.end])
             found += _markup(node.children, src)
     return found

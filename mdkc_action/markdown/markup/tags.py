@@ -58,6 +58,20 @@ def read_tag(src: str, start: int) -> Tag | None:
     return Tag(notation, found[2], attributes, start, found.end(), bool(found[1]), is_empty)
 
 
+def pair_brace_tags(src: str) -> dict[int, Tag]:
+    """Give the closing tag of each shortcode and each `{% tag %}` that has one, by the offset of its opening."""
+    closings: dict[int, Tag] = {}
+    opened: dict[str, list[int]] = {}
+    for found in re.finditer(r"\{\{[<%]|(?<!\{)\{%", src):
+        if not (tag := read_tag(src, found.start())) or tag.is_empty:
+            continue
+        if not tag.is_closing:
+            opened.setdefault(tag.name, []).append(tag.start)
+        elif opened.get(tag.name):
+            closings[opened[tag.name].pop()] = tag
+    return closings
+
+
 def read_arguments(text: str) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for position, (name, value) in enumerate(re.findall(_ARGUMENT, text)):

@@ -11,9 +11,9 @@ from mdkc_action.markdown.syntax import Extension
 # MyST directives whose content is Markdown. Any other name in braces, such as R Markdown's {r}, marks code.
 _PROSE_DIRECTIVE = (
     r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|todo|deprecated"
-    r"|version-?(?:added|changed|removed)|topic|sidebar|margin|epigraph|highlights|pull-quote|container|div|only"
+    r"|version-?(?:added|changed|removed)|topic|sidebar|margin|epigraph|highlights|pull-quote|container|div"
     r"|figure|figure-md|table|list-table|glossary|dropdown|toggle|card|grid[-a-z]*|tabs?|tab-set|tab-item|exercise"
-    r"|solution|prf:\w+)\}"
+    r"|solution|only|ifconfig|prf:\w+)\}"
 )
 _VERBATIM = "code|code-block|code-cell|sourcecode|literalinclude|include|eval-rst|math|raw|mermaid|graphviz|toctree"
 _TARGET = r"\((?P<name>[^\s()][^()\n]*+)\)=\n"

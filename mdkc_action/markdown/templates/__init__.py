@@ -1,1 +1,1 @@
-"""Template languages, which are read and never run. What cannot be worked out is left as it was written."""
+"""Template languages, which are read and never run. Text that may not be printed is left out."""

@@ -1,245 +1,239 @@
-"""What Liquid and Jinja share: `{{ outputs }}`, and `{% statements %}` that nest, decide, repeat and include."""
+"""What Liquid and Jinja share: blocks that decide, repeat and include, and what becomes of one that is not known."""
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import Any
 
 from mdkc_action.errors import DocumentError
+from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit, apply_edits
-from mdkc_action.markdown.includes.files import IncludedFiles
+from mdkc_action.markdown.includes.files import MAX_CHARS, IncludedFiles
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.source import is_markdown
-from mdkc_action.markdown.templates.values import UnresolvedError, as_text, member
+from mdkc_action.markdown.templates.nesting import (
+    COMMENT,
+    MAX_NESTING,
+    OUTPUT,
+    Marks,
+    TemplateNode,
+    TemplateTag,
+    find_tags,
+    nest,
+)
+from mdkc_action.markdown.values import Opaque, UnresolvedError
+from mdkc_action.markdown.withheld import without_texts
 
 MAX_STEPS = 200_000
-MAX_NESTING = 15
-OUTPUT, COMMENT = "{{", "{#"
+"""A tag or an operation is one step, and so is each hundred items or ten thousand characters that it goes through."""
 
 Scope = ChainMap[str, Any]
-Lookup = Callable[[Sequence[Any]], Any]
-"""Gives the value under a name and its keys, where the template has not set that name. Raises UnresolvedError."""
 
-_UNKNOWN = object()
-_BRANCHES = ("else", "elif", "elsif", "when")
-_NAME = re.compile(r"[-\w]*+")
+_DECIDING = ("if", "unless", "case", "for", "tablerow", "call", "filter")
+_CHOOSES_A_TEXT = r"""(?s)(?=.*["']).*\b(?:if|and|or|default|d)\b"""
 
 
-class Marks(NamedTuple):
-    """The pairs of marks around each kind of tag."""
-
-    output: tuple[str, str] = ("{{", "}}")
-    statement: tuple[str, str] = ("{%", "%}")
-    comment: tuple[str, str] | None = None
+class LimitError(DocumentError):
+    """A page's templates are past a limit. Its conditions cannot all be decided then, so the page is refused."""
 
 
-class Tag(NamedTuple):
-    name: str
-    argument: str
-    start: int
-    end: int
-    """The two offsets take in the white space that a `-` trims."""
+class Jump(Enum):
+    CONTINUE = auto()
+    BREAK = auto()
+    UNKNOWN = auto()
 
 
-@dataclass
-class Node:
-    """A tag, or a block with a tag for each of its branches and for its end."""
+class BlockReader:
+    """A subclass reads its language's expressions and statements. The filler is told what came of each."""
 
-    tags: list[Tag]
-    bodies: "list[list[Node]]" = field(default_factory=list)
+    def __init__(self, filler: Filler, marks: Marks) -> None:
+        self.filler, self._marks = filler, marks
+        self._steps, self._depth = 0.0, 0
+        self._jump: Jump | None = None
+        """Set from a `break` or a `continue` until its loop has taken note."""
 
-
-class BlockReader(Filler):
-    """A subclass reads its language's expressions and statements."""
-
-    def __init__(self, lookup: Lookup, marks: Marks) -> None:
-        super().__init__()
-        self._lookup, self._marks = lookup, marks
-        self._steps = self._depth = 0
-
-    def evaluate(self, expression: str, scope: Scope) -> Any:
+    def output(self, node: TemplateNode, text: str, scope: Scope) -> str:
         raise UnresolvedError
 
-    def output(self, node: Node, text: str, scope: Scope) -> str:
-        return as_text(self.evaluate(node.tags[0].argument, scope))
-
-    def statement(self, node: Node, text: str, scope: Scope) -> list[Edit]:
-        """Give the edits for a statement, or raise UnresolvedError to leave it."""
+    def statement(self, node: TemplateNode, text: str, scope: Scope) -> list[Edit]:
+        """Give the edits for a statement, or raise UnresolvedError."""
         raise UnresolvedError
+
+    def forget(self, tag: TemplateTag, unknown: Opaque, scope: Scope) -> None:
+        """Make unknown whatever a tag would set, since it may or may not run."""
 
     def fill_text(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
+        return self.fill_tags(find_tags(text, start, self._marks), text, files)
+
+    def fill_tags(self, tags: Iterable[TemplateTag], text: str, files: IncludedFiles) -> list[Edit]:
         self.files = files
-        return self.edits(self._nodes(text, start), text, Scope())
+        return self._edits(nest(tags, len(text)), text, len(text), Scope())
 
-    def edits(self, nodes: list[Node], text: str, scope: Scope) -> list[Edit]:
-        edits: list[Edit] = []
-        self._depth += 1
-        for node in nodes:
-            written = [text[tag.start : tag.end].strip() for tag in node.tags]
-            try:
-                self.step()
-                edits += self._node_edits(node, text, scope)
-                self.filled += written
-            except UnresolvedError:
-                self.unresolved.append(written[0])
-                edits += self._undecided(node, text, scope)
-        self._depth -= 1
-        return edits
-
-    def step(self, steps: int = 1) -> None:
+    def step(self, steps: float = 1) -> None:
         self._steps += steps
         if self._steps > MAX_STEPS or self._depth > 4 * MAX_NESTING:
-            self.files.warnings.append("its templates repeat or nest too much; the rest were left. Simplify them")
-            raise UnresolvedError
+            raise LimitError("its templates repeat or nest too much. Simplify them")
 
     def counted(self, value: Any) -> Any:
-        """Charge a value to the page's limit on size."""
-        if isinstance(value, str | list | dict) and not self.files.count_chars(len(value)):
-            raise UnresolvedError
+        """Charge a pass over a value to the page's limit."""
+        if isinstance(value, str):
+            self.make_room(len(value))
+            self.step(len(value) / 10_000)
+        elif isinstance(value, list | tuple | dict):
+            self.make_room(len(value))
+            self.step(len(value) / 100)
         return value
 
-    def value(self, keys: list[Any], scope: Scope) -> Any:
-        if keys[0] not in scope:
-            return self._lookup(keys)
-        if scope[keys[0]] is _UNKNOWN:
-            raise UnresolvedError
-        return member(scope[keys[0]], keys[1:])
+    def counted_whole(self, value: Any) -> Any:
+        """Charge a pass over a value and all that is in it."""
+        if isinstance(self.counted(value), list | tuple | dict):
+            for item in value.values() if isinstance(value, dict) else value:
+                self.step(0.1)
+                self.counted_whole(item)
+        return value
 
-    def assign(self, name: str, value: Callable[[], Any], scope: Scope) -> None:
+    def make_room(self, size: int) -> None:
+        if size > MAX_CHARS:
+            raise LimitError(f"its templates make over {MAX_CHARS:,} characters. Simplify them")
+
+    def or_unknown(self, evaluate: Callable[[], Any]) -> Any:
+        """Give a value that is only passed on, so that it matters only where it is used."""
         try:
-            scope[name] = value()
-        except UnresolvedError:
-            scope[name] = _UNKNOWN
-            raise
+            return evaluate()
+        except UnresolvedError as error:
+            return Opaque(error.variables)
 
-    def replaced(self, node: Node, text: str = "") -> list[Edit]:
-        return [Edit(node.tags[0].start, node.tags[-1].end, self.counted(text))]
+    def replaced(self, node: TemplateNode, text: str = "") -> list[Edit]:
+        if text and not self.files.count_chars(len(text)):
+            self.make_room(MAX_CHARS + 1)
+        return [Edit(node.tags[0].start, node.tags[-1].end, text)]
 
-    def body(self, node: Node, text: str, scope: Scope) -> str:
-        """Give the text of a block's first branch, which must hold nothing unknown."""
-        if not node.bodies:
-            raise UnresolvedError
-        unresolved = len(self.unresolved)
-        edits = self.edits(node.bodies[0], text, scope)
-        if len(self.unresolved) > unresolved:
-            raise UnresolvedError
-        return str(self.counted(apply_edits(text, edits, node.tags[0].end, node.tags[1].start)))
+    def body(self, node: TemplateNode, text: str, scope: Scope) -> str:
+        """Give the text of a block's first branch."""
+        start, end = node.tags[0].end, node.tags[1].start
+        return str(self.counted(apply_edits(text, self._edits(node.bodies[0], text, end, scope), start, end)))
 
-    def choose(self, node: Node, text: str, scope: Scope, holds: Callable[[Tag], bool]) -> list[Edit]:
+    def captured(self, node: TemplateNode, text: str, scope: Scope) -> str:
+        """Give the text of a block that becomes a value, and so must hold nothing unknown."""
+        unresolved, withheld = len(self.filler.unresolved), len(self.filler.withheld)
+        body = self.body(node, text, scope)
+        lacking, left = self.filler.withheld[withheld:], self.filler.unresolved[unresolved:]
+        del self.filler.withheld[withheld:], self.filler.unresolved[unresolved:]
+        if lacking or left:
+            raise UnresolvedError(*(name for one in lacking for name in one.variables))
+        return body
+
+    def choose(self, node: TemplateNode, text: str, scope: Scope, holds: Callable[[TemplateTag], bool]) -> list[Edit]:
         """Keep the first branch whose condition holds."""
-        if not node.bodies:
-            raise UnresolvedError
         for index, tag in enumerate(node.tags[:-1]):
             if tag.name == "else" or holds(tag):
                 before = Edit(node.tags[0].start, tag.end, "")
                 after = Edit(node.tags[index + 1].start, node.tags[-1].end, "")
-                return [before, *self.edits(node.bodies[index], text, scope), after]
+                return [before, *self._edits(node.bodies[index], text, after.start, scope), after]
         return self.replaced(node)
 
-    def repeat(self, node: Node, text: str, scope: Scope, rounds: list[dict[str, Any]], loop: str) -> list[Edit]:
-        if not rounds:
-            return self.choose(node, text, scope, lambda tag: False)
-        pieces = []
-        for index, names in enumerate(rounds):
+    def repeat(self, node: TemplateNode, text: str, scope: Scope, rounds: Iterable[dict[str, Any]]) -> list[Edit]:
+        """Give a loop's text, from the names that each round sets. With no round, its `else` applies."""
+        pieces, size, withheld, count = [], 0, self.filler.withheld, len(self.filler.withheld)
+        for names in rounds:
             self.step()
-            place = {"index": index + 1, "index0": index, "first": not index, "last": index == len(rounds) - 1}
-            inner = scope.new_child({**names, loop: place | {"length": len(rounds)}})
-            pieces.append(self.body(node, text, inner))
-            if loop == "forloop":  # in Liquid, what a round assigns outlives it
-                scope.update({key: value for key, value in inner.maps[0].items() if key not in (*names, loop)})
-        return [Edit(node.tags[0].start, node.tags[-1].end, "".join(pieces))]
+            pieces.append(self.body(node, text, scope.new_child(names)))
+            self.make_room(size := size + len(pieces[-1]))
+            withheld[count:] = dict.fromkeys(withheld[count:])  # each round withholds the same passages
+            jump, self._jump = self._jump, None
+            if jump is Jump.UNKNOWN:
+                raise UnresolvedError
+            if jump is Jump.BREAK:
+                break
+        return self.replaced(node, "".join(pieces)) if pieces else self.choose(node, text, scope, lambda tag: False)
+
+    def leave_out_the_rest(self, tag: TemplateTag, text: str) -> None:
+        self.filler.withhold(text[tag.start : tag.end], UnresolvedError())
+        self._jump = Jump.UNKNOWN
 
     def include(self, name: str, candidates: list[str], scope: Scope) -> str:
         """Give a file's text, filled in. HTML that is not understood throughout is not worth showing."""
         if not self.files.count_directive():
             raise UnresolvedError
-        unresolved = len(self.unresolved)
+        unresolved = len(self.filler.unresolved)
         try:
             path, text = self.files.open(name, candidates)
             with self.files.inside(path):
-                text = apply_edits(text, self.edits(self._nodes(text, 0), text, scope))
+                nodes = nest(find_tags(self.counted(text), 0, self._marks), len(text))
+                text = apply_edits(text, self._edits(nodes, text, len(text), scope))
+        except LimitError:
+            raise
         except DocumentError as error:
             self.files.warn(name, error)
             raise UnresolvedError from None
-        if path.endswith((".html", ".liquid")) and len(self.unresolved) > unresolved:
+        if path.endswith((".html", ".liquid")) and len(self.filler.unresolved) > unresolved:
             raise UnresolvedError
         if is_markdown(path):
             self.files.whole.add(path)
         return text.removesuffix("\n")
 
-    def _node_edits(self, node: Node, text: str, scope: Scope) -> list[Edit]:
-        tag = node.tags[0]
-        if tag.name == OUTPUT:
-            return self.replaced(node, self.output(node, text, scope))
-        if tag.name == COMMENT or (tag.name == "comment" and node.bodies):
-            return self.replaced(node)
-        if tag.name == "raw" and node.bodies:
-            return [Edit(one.start, one.end, "") for one in node.tags]
-        return self.statement(node, text, scope)
-
-    def _undecided(self, node: Node, text: str, scope: Scope) -> list[Edit]:
-        """Fill in what is known inside a block that is left. What the block sets is unknown after it."""
-        if not node.bodies:
-            return []
-        tag = node.tags[0]
-        names = re.findall(r"[-\w]+", tag.argument.partition(" in ")[0]) if tag.name in ("for", "macro") else []
+    def _edits(self, nodes: list[TemplateNode], text: str, end: int, scope: Scope) -> list[Edit]:
         edits: list[Edit] = []
-        for body in node.bodies:
-            inner = scope.new_child(dict.fromkeys([*names, "forloop", "loop"], _UNKNOWN))
-            edits += self.edits(body, text, inner)
-            scope.update({name: _UNKNOWN for name in inner.maps[0] if name not in (*names, "forloop", "loop")})
+        self._depth += 1
+        for node in nodes:
+            written = [text[tag.start : tag.end].strip() for tag in node.tags]
+            self.step(1 + sum(map(len, written)) / 100)
+            try:
+                edits += self._node_edits(node, text, scope)
+                self.filler.filled += written
+            except UnresolvedError as error:
+                edits += self._unknown_edits(node, text, scope, error)
+            if self._jump:
+                edits.append(Edit(node.tags[-1].end, end, ""))
+                break
+        self._depth -= 1
         return edits
 
-    def _nodes(self, text: str, start: int) -> list[Node]:
-        tags = list(self._tags(text, start))
-        ended = {tag.name[3:] for tag in tags if tag.name.startswith("end")}
-        top: list[Node] = []
-        opened: list[Node] = []
-        for tag in tags:
-            if opened and tag.name in _BRANCHES:
-                opened[-1].tags.append(tag)
-                opened[-1].bodies.append([])
-            elif opened and tag.name == f"end{opened[-1].tags[0].name}":
-                opened.pop().tags.append(tag)
-            else:
-                node = Node([tag])
-                (opened[-1].bodies[-1] if opened else top).append(node)
-                if tag.name in ended and not (tag.name == "set" and "=" in tag.argument):
-                    node.bodies.append([])
-                    opened.append(node)
-                if len(opened) > MAX_NESTING:
-                    raise DocumentError(f"its templates are nested more than {MAX_NESTING} deep. Flatten them")
-        for node in opened:  # a block that is never closed decides nothing
-            node.tags[0] = node.tags[0]._replace(name="")
-        return top
+    def _node_edits(self, node: TemplateNode, text: str, scope: Scope) -> list[Edit]:
+        tag = node.tags[0]
+        if tag.name in (COMMENT, "comment"):
+            return self.replaced(node)
+        if not node.is_closed:
+            raise UnresolvedError
+        if tag.name == OUTPUT:
+            return self.replaced(node, self.output(node, text, scope))
+        if tag.name == "raw":
+            return [Edit(one.start, one.end, "") for one in node.tags]
+        if tag.name in ("break", "continue"):
+            self._jump = Jump.BREAK if tag.name == "break" else Jump.CONTINUE
+            return self.replaced(node)
+        return self.statement(node, text, scope)
 
-    def _tags(self, text: str, position: int) -> Iterator[Tag]:
-        closers = dict(pair for pair in self._marks if pair)
-        opening = re.compile("|".join(map(re.escape, sorted(closers, key=len, reverse=True))))
-        begin, finish = map(re.escape, self._marks.statement)
-        while found := opening.search(text, position):
-            stop = text.find(closers[found[0]], found.end())
-            if stop < 0:
-                return
-            inner, start, end = text[found.end() : stop], found.start(), stop + len(closers[found[0]])
-            while inner.startswith("-") and start > position and text[start - 1].isspace():
-                start -= 1
-            while inner.endswith("-") and text[end : end + 1].isspace() and end < len(text) - 1:
-                end += 1
-            argument, position = inner.removeprefix("-").removesuffix("-").strip(), end
-            name = OUTPUT if found[0] == self._marks.output[0] else COMMENT
-            if (
-                found[0] == self._marks.statement[0]
-                and not argument.startswith("#")
-                and (word := _NAME.match(argument))
-            ):
-                name, argument = word[0], argument[word.end() :].strip()
-            yield Tag(name, argument, start, end)
-            if name in ("raw", "comment"):
-                closing = re.compile(rf"{begin}(-?)\s*+end{name}\s*+-?{finish}").search(text, end)
-                if not closing:
-                    return
-                content = text[end : closing.start()]
-                yield Tag(f"end{name}", "", end + len(content.rstrip() if closing[1] else content), closing.end())
-                position = closing.end()
+    def _unknown_edits(self, node: TemplateNode, text: str, scope: Scope, error: UnresolvedError) -> list[Edit]:
+        """Leave out whatever may not be printed. Any other tag stays as it is written."""
+        tag, unknown = node.tags[0], Opaque(error.variables)
+        written = text[tag.start : tag.end]
+        if tag.name == OUTPUT and re.match(_CHOOSES_A_TEXT, tag.argument):
+            self.filler.withhold(without_texts(written), error)
+        elif node.bodies and (tag.name.startswith(_DECIDING) or len(node.bodies) > 1):
+            self.filler.withhold(written, error)
+        elif not node.bodies or self.filler.shows_blocks_called(tag.name, written):
+            self.forget(tag, unknown, scope)
+            kept = without_credentials(written)
+            self.filler.unresolved.append(kept.strip())
+            inner = self._edits(node.bodies[0], text, node.tags[1].start, scope) if node.bodies else []
+            return [Edit(tag.start, tag.end, kept), *inner] if kept != written else inner
+        for inside in node.walk():
+            self.step()
+            self.forget(inside.tags[0], unknown, scope)
+        if _may_jump(node):
+            self._jump = Jump.UNKNOWN
+        return self.replaced(node)
+
+
+def _may_jump(node: TemplateNode) -> bool:
+    """Say whether a node may end a round of the loop around it."""
+    name = node.tags[0].name
+    bodies = node.bodies[1:] if name == "for" else node.bodies
+    return name in ("break", "continue") or any(_may_jump(inner) for body in bodies for inner in body)
+
+
+def loop_facts(index: int, length: int) -> dict[str, Any]:
+    """Give what both languages say of a loop's round."""
+    return {"index": index + 1, "index0": index, "first": not index, "last": index == length - 1, "length": length}

@@ -1,140 +1,113 @@
-"""Jinja's expressions and statements. Jinja's own parser gives each expression's tree, and nothing is compiled."""
+"""Jinja's statements."""
 
 import posixpath
 import re
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2 import nodes
 
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.markdown.templates.blocks import BlockReader, Lookup, Marks, Node, Scope
-from mdkc_action.markdown.templates.values import (
-    ABSENT,
-    FILTERS,
-    Filters,
-    UnresolvedError,
-    apply_filter,
-    as_text,
-    compare,
-    member,
-    replace,
-)
+from mdkc_action.markdown.includes.filler import Filler, Lookup
+from mdkc_action.markdown.templates.blocks import BlockReader, Scope, loop_facts
+from mdkc_action.markdown.templates.jinja_expressions import Expressions, parse, parse_expression, printed
+from mdkc_action.markdown.templates.nesting import Marks, TemplateNode, TemplateTag
+from mdkc_action.markdown.values import Opaque, UnresolvedError, known
 
-_MAX_EXPRESSION = 2000
-_SIGNS = {"eq": "==", "ne": "!=", "lt": "<", "lteq": "<=", "gt": ">", "gteq": ">="}
-_LOOP = re.compile(r"(\w++(?:\s*+,\s*+\w++)*+)\s++in\s++(.++)", re.S)
-
-
-def _indent(value: Any, width: int = 4, first: bool = False) -> str:
-    margin = " " * min(width, 99)
-    return (margin if first else "") + replace(value, "\n", "\n" + margin)
-
-
-_FILTERS: Filters = FILTERS | {
-    "lower": lambda value: as_text(value).lower(),
-    "upper": lambda value: as_text(value).upper(),
-    "trim": lambda value: as_text(value).strip(),
-    "length": len,
-    "safe": as_text,
-    "string": as_text,
-    "items": lambda value: list(map(list, value.items())),
-    "indent": _indent,
-}
+_CHANGES_A_VALUE = re.compile(r"\.(?:append|extend|insert|remove|pop|clear|update|setdefault|sort|reverse)\s*+\(")
+_UNKNOWN_OF_A_LOOP = dict.fromkeys(("previtem", "nextitem", "depth", "depth0", "cycle", "changed"), Opaque())
 
 
 class JinjaReader(BlockReader):
-    def __init__(self, lookup: Lookup, marks: Marks, include_folder: str = "") -> None:
-        super().__init__(lookup, marks)
+    def __init__(self, filler: Filler, lookup: Lookup, marks: Marks, include_folder: str = "") -> None:
+        super().__init__(filler, marks)
+        self._expressions = Expressions(self, lookup)
         self._include_folder = include_folder
 
-    def evaluate(self, expression: str, scope: Scope) -> Any:
-        try:
-            return self._value(_parse(expression), scope)
-        except RecursionError:
-            raise UnresolvedError from None
+    def evaluate(self, expression: str, scope: Scope, use: Callable[[Any], Any] = known) -> Any:
+        return self._expressions.evaluate(parse_expression(expression), scope, use)
 
-    def statement(self, node: Node, text: str, scope: Scope) -> list[Edit]:
-        name, argument = node.tags[0][:2]
+    def output(self, node: TemplateNode, text: str, scope: Scope) -> str:
+        return str(self.evaluate(node.tags[0].argument, scope, printed))
+
+    def statement(self, node: TemplateNode, text: str, scope: Scope) -> list[Edit]:
+        tag = node.tags[0]
+        name, argument = tag[:2]
         if name == "if":
-            return self.choose(node, text, scope, lambda tag: bool(self.evaluate(tag.argument, scope)))
-        if name == "for" and node.bodies and (loop := _LOOP.fullmatch(argument)):
-            names, items = re.findall(r"\w+", loop[1]), self.counted(self.evaluate(loop[2], scope))
-            if not isinstance(items, list | dict):
-                raise UnresolvedError
-            rounds = [
-                {key: member(item, [index] if len(names) > 1 else []) for index, key in enumerate(names)}
-                for item in items
-            ]
-            return self.repeat(node, text, scope, rounds, "loop")
-        if name == "set":
-            variable, _, expression = argument.partition("=")
-            self.assign(
-                variable.strip(),
-                lambda: self.evaluate(expression, scope) if expression else self.body(node, text, scope),
-                scope,
-            )
-            return self.replaced(node)
-        if name == "filter":
-            inner = scope.new_child({"content": self.body(node, text, scope)})
-            return self.replaced(node, as_text(self.evaluate(f"content | {argument}", inner)))
+            return self.choose(node, text, scope, lambda tag: self.evaluate(tag.argument, scope, bool))
+        if name == "for":
+            return self.repeat(node, text, scope.new_child(), self._rounds(tag, scope))
+        if name == "with" and node.bodies:
+            return self.replaced(node, self.body(node, text, scope.new_child(self._local_names(tag, scope))))
+        if name == "filter" and node.bodies:
+            inner = scope.new_child({"content": self.captured(node, text, scope.new_child())})
+            return self.replaced(node, self.evaluate(f"content | {argument}", inner, printed))
         if name == "include":
-            file = as_text(self.evaluate(argument.removesuffix("with context"), scope))
-            return self.replaced(node, self.include(file, [posixpath.join(self._include_folder, file)], scope))
+            file = self.evaluate(argument.removesuffix("with context"), scope, printed)
+            inner = scope.new_child({"loop": Opaque()})
+            return self.replaced(node, self.include(file, [posixpath.join(self._include_folder, file)], inner))
+        if name == "extends":
+            self.leave_out_the_rest(tag, text)
+        elif name in ("set", "macro", "import", "from", "do"):
+            self._define(node, text, scope)
+        else:
+            raise UnresolvedError
+        return self.replaced(node)
+
+    def forget(self, tag: TemplateTag, unknown: Opaque, scope: Scope) -> None:
+        self._expressions.has_changed_values |= bool(_CHANGES_A_VALUE.search(tag.argument))
+        if tag.name in ("set", "macro", "import", "from"):
+            names = re.split(r"[=(|]", re.sub(r"""(["']).*?\1""", "", tag.argument))[0]
+            scope.update(dict.fromkeys(re.findall(r"(?<![.\w])\w+", names), unknown))
+
+    def _define(self, node: TemplateNode, text: str, scope: Scope) -> None:
+        """Follow a statement that prints nothing. What it sets is unknown, unless it gives one name one value."""
+        tag = node.tags[0]
+        variable, _, expression = map(str.strip, tag.argument.partition("="))
+        value: Any = Opaque()
+        if tag.name == "set" and variable.isidentifier():
+            value = self.or_unknown(
+                lambda: (
+                    self.captured(node, text, scope.new_child()) if node.bodies else self.evaluate(expression, scope)
+                )
+            )
+        if isinstance(value, Opaque):
+            self.forget(tag, value, scope)
+        else:
+            scope[variable] = value
+
+    def _local_names(self, tag: TemplateTag, scope: Scope) -> dict[str, Any]:
+        tree = parse(f"{{% with {tag.argument} %}}{{% endwith %}}")
+        assert isinstance(tree, nodes.With)
+        names: dict[str, Any] = {}
+        for target, value in zip(tree.targets, tree.values, strict=True):
+            names |= _bound(target, self._expressions.evaluate(value, scope))
+        return names
+
+    def _rounds(self, tag: TemplateTag, scope: Scope) -> Iterator[dict[str, Any]]:
+        tree, evaluate = parse(f"{{% for {tag.argument} %}}{{% endfor %}}"), self._expressions.evaluate
+        if not isinstance(tree, nodes.For) or tree.recursive:
+            raise UnresolvedError
+        items = evaluate(tree.iter, scope, list)
+        self.step(len(items))
+        rounds = [_bound(tree.target, item) for item in items]
+        if tree.test:
+            rounds = [names for names in rounds if evaluate(tree.test, scope.new_child(names), bool)]
+        for index, names in enumerate(rounds):
+            left = {"revindex": len(rounds) - index, "revindex0": len(rounds) - index - 1}
+            yield names | {"loop": loop_facts(index, len(rounds)) | left | _UNKNOWN_OF_A_LOOP}
+
+
+def evaluate_alone(expression: str, filler: Filler, lookup: Lookup, use: Callable[[Any], Any] = printed) -> Any:
+    """Work out an expression that stands in no template."""
+    return JinjaReader(filler, lookup, Marks()).evaluate(expression, Scope(), use)
+
+
+def _bound(target: nodes.Node, value: Any) -> dict[str, Any]:
+    """Give the value of each name in `a` or in `a, b`."""
+    if isinstance(target, nodes.Name):
+        return {target.name: value}
+    if not (isinstance(target, nodes.Tuple) and isinstance(value, list | tuple) and len(value) == len(target.items)):
         raise UnresolvedError
-
-    def _value(self, node: nodes.Node, scope: Scope) -> Any:
-        self.step()
-        keys: list[Any] = []
-        while isinstance(node, nodes.Getattr | nodes.Getitem):
-            keys.insert(0, node.attr if isinstance(node, nodes.Getattr) else self._value(node.arg, scope))
-            node = node.node
-        if isinstance(node, nodes.Name):
-            return self.value([node.name, *keys], scope)
-        return self.counted(member(self._operation(node, scope), keys))
-
-    def _operation(self, node: nodes.Node, scope: Scope) -> Any:
-        def value(part: nodes.Node | None) -> Any:
-            return None if part is None else self._value(part, scope)
-
-        match node:
-            case nodes.Const():
-                return node.value
-            case nodes.List() | nodes.Tuple():
-                return list(map(value, node.items))
-            case nodes.Concat():
-                return "".join([self.counted(as_text(value(part))) for part in node.nodes])
-            case nodes.Not():
-                return not value(node.node)
-            case nodes.And():
-                return value(node.left) and value(node.right)
-            case nodes.Or():
-                return value(node.left) or value(node.right)
-            case nodes.CondExpr():
-                return value(node.expr1 if value(node.test) else node.expr2)
-            case nodes.Test(name="defined" | "undefined"):
-                return (value(node.node) in (None, ABSENT)) == (node.name == "undefined")
-            case nodes.Compare(ops=[test]) if test.op in _SIGNS:
-                return compare(value(node.expr), _SIGNS[test.op], value(test.expr))
-            case nodes.Compare(ops=[test]):
-                return compare(value(test.expr), "contains", value(node.expr)) == (test.op == "in")
-            case nodes.Filter(kwargs=[]):
-                return apply_filter(_FILTERS, node.name, value(node.node), list(map(value, node.args)))
-            case nodes.Filter(name="indent", args=[], kwargs=[nodes.Keyword(key="width")]):
-                return apply_filter(_FILTERS, node.name, value(node.node), [value(node.kwargs[0].value)])
-            case nodes.Call(node=nodes.Getattr() as method, kwargs=[]):
-                return apply_filter(_FILTERS, method.attr, value(method.node), list(map(value, node.args)))
-        raise UnresolvedError
-
-
-@lru_cache(maxsize=256)
-def _parse(expression: str) -> nodes.Node:
-    if len(expression) > _MAX_EXPRESSION:
-        raise UnresolvedError
-    try:
-        match Environment().parse(f"{{{{ {expression} }}}}").body:
-            case [nodes.Output(nodes=[tree])]:
-                return tree
-    except TemplateSyntaxError:
-        raise UnresolvedError from None
-    raise UnresolvedError
+    pairs = zip(target.items, value, strict=True)
+    return {name: inner for part, item in pairs for name, inner in _bound(part, item).items()}

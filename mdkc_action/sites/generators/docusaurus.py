@@ -10,13 +10,14 @@ from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import EVERYTHING, doubts, exactly, excluded_by, globs
+from mdkc_action.sites.patterns import EVERYTHING, chosen_by, exactly, excluded_by, globs, in_doubt
 from mdkc_action.sites.reading.any_file import read_file
+from mdkc_action.sites.reading.code import may_import_code
 from mdkc_action.sites.reading.data import read_data
 from mdkc_action.sites.reading.files import Files, join
 from mdkc_action.sites.reading.javascript import EXTENSIONS, read_script, script_names
 from mdkc_action.sites.reading.menus import Item, read_sidebars
-from mdkc_action.sites.reading.values import UNKNOWN, Call, Value
+from mdkc_action.sites.reading.values import UNKNOWN, Call, Value, alternatives, either, perhaps
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address, with_slash
 from mdkc_action.sites.rules import Generator
 
@@ -35,6 +36,8 @@ _COPIED = (
 class _Plugin(NamedTuple):
     kind: str
     options: Value
+    is_certain: bool = True
+    """False if a condition that is unknown decides whether the site has it."""
 
     @property
     def id(self) -> str:
@@ -62,9 +65,13 @@ class Docusaurus(Generator):
         page_sets = list(_languages(originals, config["i18n"], base, root, files))
         url = site_address(public_url(config["url"]), base)
         options = {"trailing_slash": config["trailingSlash"].flag()}
-        return Site(self.name, root, originals[0].options["source"], page_sets, url, base, options=options)
+        disabled = Extension.NONE if may_import_code(path, root, files) else Extension.FENCE_INCLUDES
+        if config["markdown"]["format"].text() in ("md", "detect"):
+            disabled |= Extension.MDX_STATEMENTS
+        docs_dir = originals[0].options["source"]
+        return Site(self.name, root, docs_dir, page_sets, url, base, options=options, disabled=disabled.value)
 
-    def declare(self, folder: str) -> Site:
+    def declare(self, folder: str, files: Files) -> Site:
         return Site(self.name, folder, folder, [PageSet(folder, exclusions=[_partials(folder)])])
 
     def entry(self, page: Page) -> Entry | None:
@@ -90,17 +97,34 @@ class Docusaurus(Generator):
 def _plugins(config: Value) -> list[_Plugin]:
     """List the content plugins, from presets and on their own, with the docs first."""
     plugins = []
-    for name, options in map(_name_and_options, config["presets"].items()):
+    for item in config["presets"].items():
+        name, options = _name_and_options(item)
         if "classic" in name or any(options[kind].is_set for kind in _KINDS):
-            plugins += [_Plugin(kind, options[kind]) for kind in _KINDS if options[kind].raw is not False]
-    for name, options in map(_name_and_options, config["plugins"].items()):
+            plugins += [
+                _Plugin(kind, options[kind], item.is_certain and False not in alternatives(options[kind].raw))
+                for kind in _KINDS
+                if options[kind].raw is not False
+            ]
+    for item in config["plugins"].items():
+        name, options = _name_and_options(item)
         # A plugin of the site's own that takes a docs plugin's options wraps one.
         usual = "docs" if options["sidebarPath"].is_set else None
         if kind := next((kind for kind in _KINDS if f"content-{kind}" in name), usual):
-            plugins.append(_Plugin(kind, options))
+            plugins.append(_Plugin(kind, options, item.is_certain))
+    plugins = list(_without_repeats(plugins))
     # Where none is to be seen, a package supplies the docs plugin, with options of its own.
     plugins = plugins or [_Plugin("docs", Value(UNKNOWN))]
     return sorted(plugins, key=lambda plugin: (list(_KINDS).index(plugin.kind), plugin.id != ""))
+
+
+def _without_repeats(plugins: list[_Plugin]) -> Iterator[_Plugin]:
+    """A plugin that both branches of a condition list is certain, and has the options of either."""
+    alike: dict[tuple[str, str, str | None], list[_Plugin]] = {}
+    for plugin in plugins:
+        alike.setdefault((plugin.kind, plugin.id, plugin.options["path"].text("")), []).append(plugin)
+    for first, *others in alike.values():
+        options = Value(either(first.options.raw, *(other.options.raw for other in others)))
+        yield _Plugin(first.kind, options, first.is_certain or bool(others))
 
 
 def _name_and_options(item: Value) -> tuple[str, Value]:
@@ -118,7 +142,7 @@ def _versions(plugin: _Plugin, root: str, files: Files) -> list[PageSet]:
     released = read_data(join(root, f"{own}versions.json"), files).texts() if is_versioned else []
     names = ["current", *released] if options["includeCurrentVersion"].flag() is not False else released
     chosen = options["onlyIncludeVersions"]
-    if chosen.is_set and not any(item.is_unknown for item in chosen.items()):
+    if isinstance(chosen.raw, list) and not any(item.is_unknown for item in chosen.items()):
         names = [name for name in names if name in chosen.texts()]
     last = options["lastVersion"].text(next((name for name in names if name != "current"), "current"))
     page_sets = []
@@ -128,6 +152,8 @@ def _versions(plugin: _Plugin, root: str, files: Files) -> list[PageSet]:
         is_copied = name == last and "current" not in names and not files.has_markdown(folder)
         folder = source if is_copied else folder
         doubt = [Exclusion(folder, EVERYTHING, _COPIED, is_doubt=True)] if is_copied else []
+        if question := _why_in_doubt(plugin, name):
+            doubt.append(in_doubt(question, folder))
         usual_path = "" if name == last else "next" if name == "current" else name
         path = version["path"].text(usual_path if last or not released else None)
         label = name if name != "current" else version["label"].text() or usual_path or name
@@ -154,6 +180,21 @@ def _versions(plugin: _Plugin, root: str, files: Files) -> list[PageSet]:
     return page_sets
 
 
+def _why_in_doubt(plugin: _Plugin, version: str) -> str | None:
+    options = plugin.options
+    if not plugin.is_certain:
+        return f"whether the site has this {plugin.kind} plugin"
+    if version == "current" and options["path"].is_in_doubt:
+        return "what `path` holds"
+    option, dropping = ("includeCurrentVersion", False) if version == "current" else ("disableVersioning", True)
+    if options[option].may_be(dropping):
+        return f"what `{option}` holds"
+    for one in map(Value, alternatives(options["onlyIncludeVersions"].raw)):
+        if (one.is_in_doubt or isinstance(one.raw, list)) and not one.certainly_holds(version):
+            return "whether `onlyIncludeVersions` has its version"
+    return "whether its version is marked `noIndex`" if options["versions"][version]["noIndex"].is_in_doubt else None
+
+
 def _translations_folder(plugin: _Plugin, version: str) -> str:
     folder = f"docusaurus-plugin-content-{plugin.kind}" + (f"-{plugin.id}" if plugin.id else "")
     if plugin.kind != "docs":
@@ -167,11 +208,12 @@ def _partials(folder: str) -> Exclusion:
 
 def _exclusions(options: Value, version: Value, folder: str) -> list[Exclusion]:
     # The only list that Docusaurus exports to be spread here is that of its own defaults.
-    excluded = [item.raw for item in options["exclude"].items() if not _is_from_docusaurus(item)]
+    listed = [item for item in options["exclude"].items() if not _is_from_docusaurus(item)]
+    excluded = [item.raw if item.is_certain else perhaps(item.raw) for item in listed]
     found = [_partials(folder), *excluded_by("exclude", Value(excluded), folder)]
     if version["noIndex"].flag():
         found.append(Exclusion(folder, EVERYTHING, "its version is marked `noIndex`", is_served=True))
-    return found + doubts("include", options["include"], folder)
+    return found + chosen_by("include", options["include"], folder)
 
 
 def _is_from_docusaurus(item: Value) -> bool:
@@ -204,6 +246,8 @@ def _languages(originals: list[PageSet], i18n: Value, base: str | None, root: st
                 continue
             orphans = exactly(files.without_original(folder, original.folder))
             exclusions = [replace(exclusion, folder=folder) for exclusion in original.exclusions]
+            if not i18n["locales"].certainly_holds(code):
+                exclusions.append(in_doubt("whether `locales` has its language", folder))
             yield replace(
                 original,
                 folder=folder,

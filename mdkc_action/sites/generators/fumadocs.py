@@ -10,7 +10,7 @@ from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.generators.nextjs import next_host, read_next_configuration
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Page, PageSet, Site
-from mdkc_action.sites.patterns import globs
+from mdkc_action.sites.patterns import doubts, globs, in_doubt
 from mdkc_action.sites.reading.files import Files, ancestors, join
 from mdkc_action.sites.reading.javascript import read_script_names, script_names
 from mdkc_action.sites.reading.values import Call, Value
@@ -95,7 +95,8 @@ def _page_sets(collection: Value, loader: Value, root: str) -> Iterator[PageSet]
     prefix = as_prefix(loader["baseUrl"].text()) if is_plain else None
     i18n = loader["i18n"]
     default, hidden = i18n["defaultLanguage"].text(), i18n["hideLocale"].text("never")
-    chosen = (collection["docs"]["files"] | collection["files"]).texts()
+    listed_files = collection["docs"]["files"] | collection["files"]
+    chosen = listed_files.texts()
     # A list of nothing but exceptions starts from every file.
     only = globs(["**", *chosen] if all(item.startswith("!") for item in chosen) else chosen) if chosen else None
 
@@ -106,7 +107,9 @@ def _page_sets(collection: Value, loader: Value, root: str) -> Iterator[PageSet]
     for item in listed.items() or [Value("content/docs")]:
         if (folder := item.path(root)) is None:
             continue
-        main = PageSet(folder, only=only)
+        main = PageSet(folder, only=only, exclusions=doubts("files", listed_files, folder))
+        if not item.is_certain:
+            main.exclusions.append(in_doubt("whether `dir` has its folder", folder))
         # Without the list of languages, no translation can be told from a page of the default language.
         if any(item.is_unknown for item in i18n["languages"].items()):
             yield replace(main, prefix=None)

@@ -40,10 +40,10 @@ class GitBookAnchors(UntitledAnchors):
 class GitBook(Generator):
     name = "gitbook"
     has_name_in_configuration = False
-    configuration_names = ("docs.yaml", *_SPACE_FILES, "SUMMARY.md")
+    configuration_names = ("gitbook-docs.yaml", "docs.yaml", *_SPACE_FILES, "SUMMARY.md")
     usual_folders = ("",)
     navigation_names_files = True
-    markdown = Syntax(Extension.PERCENT_TAGS | Extension.TAG_INCLUDES, anchors=GitBookAnchors)
+    markdown = Syntax(Extension.PERCENT_TAGS | Extension.PERCENT_INCLUDES, anchors=GitBookAnchors)
     links_name_files = True
     links_start_at_base = True
     renames_files = True
@@ -54,7 +54,7 @@ class GitBook(Generator):
         if name == "SUMMARY.md":
             # A space needs no configuration, but GitBook keeps its images and includes in this folder.
             return root if files.has_folder(join(root, ".gitbook")) else None
-        return root if name in _SPACE_FILES or files.mentions(path, "gitbook.com/", "type: space") else None
+        return root if name != "docs.yaml" or files.mentions(path, "gitbook.com/", "type: space") else None
 
     def read(self, path: str, root: str, files: Files) -> Site | None:
         spaces = [_Space(root)]
@@ -70,7 +70,7 @@ class GitBook(Generator):
             readme = config["structure"]["readme"].path(folder, "README.md") or ""
             exclusions = [Exclusion("", exactly([summary]), "it is the table of contents")]
             if space.hidden:
-                exclusions.append(Exclusion(folder, EVERYTHING, space.hidden))
+                exclusions.append(Exclusion(folder, EVERYTHING, space.hidden, is_stated=True))
             unlisted = "`SUMMARY.md` does not list it" if files.has(summary) else None
             page_sets.append(PageSet(folder, space.prefix, space.language, exclusions=exclusions, unlisted=unlisted))
             entries |= {posixpath.splitext(readme)[0]: Entry(route="")} if files.has(readme) else {}
@@ -90,9 +90,9 @@ class GitBook(Generator):
         return {"values": as_template_values(read_mapping(found, files).raw)} if found else {}
 
     def filler(self, context: Context) -> Filler:
-        from mdkc_action.sites.templates.substitutions import gitbook_values
+        from mdkc_action.sites.templates.substitutions import GitBookFiller
 
-        return gitbook_values(context)
+        return GitBookFiller(context)
 
     def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
         return list(read_summary(page_set.folder, files))
@@ -101,7 +101,8 @@ class GitBook(Generator):
 def _spaces(structure: Value, root: str, section: Value, hidden: str | None = None) -> Iterator[_Space]:
     """Yield the spaces of a site. A space is served under its section's path and its own, less those by default."""
     for item in structure.items():
-        reason = "its space is a draft or is hidden" if item["draft"].flag() or item["hidden"].flag() else hidden
+        is_hidden = item["draft"].flag() or item["hidden"].flag() or item["condition"].is_set
+        reason = "its space is a draft, is hidden or is for some visitors only" if is_hidden else hidden
         kind, folder = item["type"].text(), item["content"]["directory"].path(root)
         if kind != "space":
             yield from _spaces(item["children"], root, item if kind == "section" else section, reason)

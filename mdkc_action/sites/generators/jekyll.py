@@ -7,17 +7,19 @@ from typing import Any
 
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Syntax
+from mdkc_action.markdown.values import UNREADABLE
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.dates import in_zone, read_date
+from mdkc_action.sites.dates import in_zone, read_date, read_deciding_date
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Period, Site, chooses
 from mdkc_action.sites.patterns import EVERYTHING, excluded_by, wildcards
+from mdkc_action.sites.reading.code import assigned_keys
 from mdkc_action.sites.reading.data import read_mapping
 from mdkc_action.sites.reading.files import Files, join, within
-from mdkc_action.sites.reading.values import Value, as_json, as_template_values, merged
+from mdkc_action.sites.reading.values import Value, as_template_values, merged
 from mdkc_action.sites.routes import as_prefix, public_url, site_address
-from mdkc_action.sites.rules import Generator
+from mdkc_action.sites.rules import PUBLISHING_VARIANTS, Generator
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -49,6 +51,7 @@ class KramdownAnchors(MarkdownAnchors):
 class Jekyll(Generator):
     name = "jekyll"
     has_version_folders = True
+    yes_is_true = True
     configuration_names = ("_config.yml", "_config.yaml", "_config.toml")
     usual_folders = ("",)
     markdown = Syntax(anchors=KramdownAnchors)
@@ -61,8 +64,18 @@ class Jekyll(Generator):
         is_another = files.first(join(root, name) for name in ("_toc.yml", ".nojekyll"))
         return None if is_another or files.mentions(join(root, "package.json"), '"hexo"') else root
 
+    def declined(self, path: str, files: Files) -> list[Exclusion]:
+        """Jupyter Book and Hexo have keys of their own for what they leave out."""
+        config, root = read_mapping(path, files), posixpath.dirname(path)
+        source = join(root, config["source_dir"].text() or "source")
+        return [
+            *excluded_by("exclude", config["exclude"], root, _prefixes),
+            *excluded_by("exclude_patterns", config["exclude_patterns"], root),
+            *(one for key in ("exclude", "ignore") for one in excluded_by(key, config[key], source)),
+        ]
+
     def read(self, path: str, root: str, files: Files) -> Site | None:
-        config = read_mapping(path, files)
+        config = _read_configuration(path, files)
         source = config["source"].path(root, ".") or ""
         style = config["permalink"].text() or "date"
         is_optional = _is_front_matter_optional(config, root, files)
@@ -81,7 +94,7 @@ class Jekyll(Generator):
         url = None if is_base_supplied else site_address(host, base)
         return Site(self.name, root, source, _page_sets(config, source, style), url, base, options=options)
 
-    def declare(self, folder: str) -> Site:
+    def declare(self, folder: str, files: Files) -> Site:
         return Site(self.name, folder, folder, _page_sets(Value(), folder, "date"))
 
     def entry(self, page: Page) -> Entry | None:
@@ -112,6 +125,8 @@ class Jekyll(Generator):
 
     def period(self, page: Page) -> Period:
         is_dated = page.page_set.options["type"] != "pages" and not page.site.options.get("future")
+        if is_dated and page.front["date"].is_set:
+            return Period(read_deciding_date(page.front["date"].text(), page.site.options.get("zone")))
         return Period(_date(page) if is_dated else None)
 
     def route(self, page: Page, prefix: str) -> str | None:
@@ -127,9 +142,13 @@ class Jekyll(Generator):
         return prefix + re.sub(r"(?:^|(?<=/))index\.html\Z", "", re.sub(r"/+", "/", route).lstrip("/"))
 
     def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
-        config = read_mapping(path, files)
+        config = _read_configuration(path, files)
+        folders = (join(site.docs_dir, folder) for folder in config["plugins_dir"].texts() or ["_plugins"])
+        plugins = [plugin for folder in folders for plugin in files.under(folder) if plugin.endswith(".rb")]
+        values = as_template_values(config.raw or {}, yes_is_true=True)
         return {
-            "values": as_template_values(config.raw),
+            "values": values | dict.fromkeys(assigned_keys(plugins, files, "config"), UNREADABLE),
+            "set_by_plugins": dict.fromkeys(assigned_keys(plugins, files, "data"), True),
             "data": join(site.docs_dir, config["data_dir"].text() or "_data"),
             "includes": config["includes_dir"].text(),
             "collections": {page_set.options["type"]: True for page_set in site.page_sets},
@@ -138,10 +157,10 @@ class Jekyll(Generator):
     def filler(self, context: Context) -> Filler:
         text = context.page.text
         if ("{{" not in text and "{%" not in text) or context.front_matter(["render_with_liquid"]) is False:
-            return Filler()
-        from mdkc_action.sites.templates.jekyll import JekyllReader
+            return Filler(context.variable)
+        from mdkc_action.sites.templates.jekyll import JekyllFiller
 
-        return JekyllReader(context)
+        return JekyllFiller(context)
 
     def find_file(self, page: Page, question: str, files: Files) -> str | None:
         kind, _, name = question.partition(" ")
@@ -152,6 +171,18 @@ class Jekyll(Generator):
             folders = (page.site.docs_dir, page.page_set.options["parent"])
             return files.first(join(folder, name.lstrip("/")) for folder in folders)
         return super().find_file(page, question, files)
+
+
+def _read_configuration(path: str, files: Files) -> Value:
+    """A production build lays a file such as `_config.prod.yml` over the usual one."""
+    stem, extension = posixpath.splitext(path)
+    over = files.first(stem + variant + extension for variant in PUBLISHING_VARIANTS)
+    config = read_mapping(path, files)
+    if over is None:
+        return config
+    more = read_mapping(over, files)
+    excluded = {"exclude": config["exclude"].texts() + more["exclude"].texts()}
+    return Value(merged(config.raw or {}, more.raw or {}) | excluded)
 
 
 def _is_front_matter_optional(config: Value, root: str, files: Files) -> bool:
@@ -220,7 +251,11 @@ def _defaults(listed: Value) -> list[dict[str, Any]]:
         (item["scope"]["path"].text() or "", item["scope"]["type"].text(), item["values"]) for item in listed.items()
     ]
     return [
-        {"paths": _prefixes([path]) if path.strip("./") else EVERYTHING, "type": kind, "values": as_json(values.raw)}
+        {
+            "paths": _prefixes([path]) if path.strip("./") else EVERYTHING,
+            "type": kind,
+            "values": as_template_values(values.raw, True),
+        }
         for path, kind, values in sorted(scopes, key=lambda scope: (len(scope[0]), scope[1] is not None))
         if isinstance(values.raw, dict)
     ]

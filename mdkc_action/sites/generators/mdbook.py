@@ -58,9 +58,12 @@ class MdBook(Generator):
         url = public_url(html["site-url"])
         base = "" if url else as_prefix(html["site-url"].text(""))
         host = public_url(Value(f"https://{html['cname'].text('')}"))
-        return Site(self.name, root, folder, [page_set], url or site_address(host, base), base, entries)
+        has_links = config["build"]["use-default-preprocessors"].flag(True) or config["preprocessor"]["links"].is_set
+        disabled = 0 if has_links else Extension.BRACE_INCLUDES.value
+        url = url or site_address(host, base)
+        return Site(self.name, root, folder, [page_set], url, base, entries, disabled=disabled)
 
-    def declare(self, folder: str) -> Site:
+    def declare(self, folder: str, files: Files) -> Site:
         return Site(self.name, folder, folder, [PageSet(folder, exclusions=[_summary(folder)])])
 
     def route(self, page: Page, prefix: str) -> str | None:

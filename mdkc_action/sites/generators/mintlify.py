@@ -50,7 +50,7 @@ class Mintlify(Generator):
     links_name_files = True
     links_start_at_base = True
     renames_files = True
-    front_keys = ("groups", "sidebarTitle")
+    front_keys = ("groups", "public", "sidebarTitle")
 
     def root(self, path: str, files: Files) -> str | None:
         return posixpath.dirname(path) if files.mentions(path, "mintlify.com/", '"navigation"') else None
@@ -64,20 +64,23 @@ class Mintlify(Generator):
         for name, entry in _pages(config["navigation"], Entry(), _old_versions(config["versions"])):
             if shows_all:
                 entry.pop("hidden", None)
-            stem = join(root, name.strip("/").removesuffix(".mdx").removesuffix(".md"))
+            stem = _stem(root, name)
             # A page may be listed more than once. The place where most readers find it describes it.
             entries[stem] = min(entries.get(stem, entry), entry, key=_obscurity)
         ignored = (files.read(join(root, ".mintignore")) or "").splitlines()
         page_set = PageSet(
             root,
             exclusions=[
-                Exclusion(root, gitignore(ignored), "`.mintignore` leaves it out"),
+                Exclusion(root, gitignore(ignored), "`.mintignore` leaves it out", is_stated=True),
                 Exclusion(root, gitignore(_ALWAYS_IGNORED.split()), "Mintlify makes no page of a file of this name"),
             ],
             unlisted=None if shows_all else "its site's navigation does not list it",
         )
         url = public_url(config["seo"]["metatags"]["canonical"] | config["metadata"]["canonical"])
-        return Site(self.name, root, root, [page_set], url, None, entries)
+        public = [part for part in config["navigation"].walk() if part["public"].flag()]
+        stems = [_stem(root, name) for part in public for name, _ in _pages(Value([part.raw]), Entry(), {})]
+        options = {"public": dict.fromkeys(stems, True)}
+        return Site(self.name, root, root, [page_set], url, None, entries, options)
 
     def entry(self, page: Page) -> Entry | None:
         entries, stem = page.site.entries, posixpath.splitext(page.path)[0]
@@ -88,6 +91,11 @@ class Mintlify(Generator):
     def hides(self, page: Page) -> Hidden | None:
         if page.front["groups"].texts():
             return Hidden("its front matter keeps it to `groups` of readers", is_served=True)
+        # A site marks some groups as public only if it asks the readers of the others to sign in.
+        public, stem = page.site.options.get("public"), posixpath.splitext(page.path)[0]
+        is_public = not public or stem in public or stem.removesuffix("/index") in public
+        if not page.front["public"].flag(is_public):
+            return Hidden("it is not `public`, so its readers must sign in", is_served=True)
         return Hidden("it is only a link to another address") if page.front["url"].text() else None
 
     def route(self, page: Page, prefix: str) -> str | None:
@@ -135,6 +143,10 @@ class _References:
 
 def read_configuration(path: str, files: Files) -> Value:
     return Value(_References(files).resolve(read_mapping(path, files).raw, [path]))
+
+
+def _stem(root: str, name: str) -> str:
+    return join(root, name.strip("/").removesuffix(".mdx").removesuffix(".md"))
 
 
 def _old_versions(versions: Value) -> dict[str, Entry]:

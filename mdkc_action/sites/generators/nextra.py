@@ -10,14 +10,17 @@ from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.generators.nextjs import CONFIGURATION_NAMES, next_host
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
+from mdkc_action.sites.reading.code import may_import_code
 from mdkc_action.sites.reading.data import read_data
 from mdkc_action.sites.reading.files import Files, ancestors, join
 from mdkc_action.sites.reading.javascript import read_script, script_names
+from mdkc_action.sites.reading.menus import MAX_DEPTH
 from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_folder, as_prefix, site_address, with_slash
 from mdkc_action.sites.rules import Generator
 
 _HIDDEN = "a `_meta` file gives it `display: hidden`"
+_IN_DOUBT = "only running a `_meta` file would tell its `display`; name the page in `include`"
 
 
 class Nextra(Generator):
@@ -46,8 +49,11 @@ class Nextra(Generator):
         base = as_prefix(config["basePath"].text(""))
         url = site_address(next_host(root, files), base)
         entries = {stem: entry for page_set in page_sets for stem, entry in _entries(page_set.folder, root, files)}
+        for stem, entry in _global_entries(page_sets, root, files):
+            entries[stem] = entry | entries.get(stem, {})
         options = {"trailing_slash": bool(config["trailingSlash"].flag())}
-        return Site(self.name, root, page_sets[0].folder, page_sets, url, base, entries, options)
+        disabled = 0 if may_import_code(path, root, files) else Extension.FENCE_INCLUDES.value
+        return Site(self.name, root, page_sets[0].folder, page_sets, url, base, entries, options, disabled=disabled)
 
     def entry(self, page: Page) -> Entry | None:
         """A folder's entry describes its index page, and hides everything in it."""
@@ -56,6 +62,8 @@ class Nextra(Generator):
         entry = (own or Entry()).copy()
         if any("hidden" in entries.get(folder, ()) for folder in ancestors(stem)):
             entry["hidden"] = _HIDDEN
+        elif any("doubt" in entries.get(folder, ()) for folder in ancestors(stem)):
+            entry["doubt"] = _IN_DOUBT
         if title := page.front["sidebarTitle"].text():
             entry["title"] = title
         return entry or None
@@ -90,10 +98,29 @@ def _page_sets(kind: str, folder: str, config: Value, files: Files) -> list[Page
 def _entries(folder: str, root: str, files: Files) -> Iterator[tuple[str, Entry]]:
     for path in files.named(folder, "_meta.json", *script_names("_meta")):
         meta = read_data(path, files) if path.endswith(".json") else read_script(path, files, root)
-        for name, item in meta.entries().items():
-            entry = Entry()
-            if title := item.text() or item["title"].text():
-                entry["title"] = title
-            if item["display"].text() == "hidden":
-                entry["hidden"] = _HIDDEN
-            yield join(posixpath.dirname(path), name), entry
+        yield from _described(meta, posixpath.dirname(path), 0)
+
+
+def _global_entries(page_sets: list[PageSet], root: str, files: Files) -> Iterator[tuple[str, Entry]]:
+    """One file in the `app` folder can describe every page, by its route."""
+    names = script_names("_meta.global")
+    path = files.first(join(root, app, name) for app in ("app", "src/app") for name in names)
+    for page_set in page_sets if path else ():
+        meta = read_script(path or "", files, root)
+        for name in (page_set.prefix or "").split("/")[:-1]:
+            meta = meta[name]["items"] | meta
+        yield from _described(meta, page_set.folder, 0)
+
+
+def _described(meta: Value, folder: str, depth: int) -> Iterator[tuple[str, Entry]]:
+    for name, item in meta.entries().items() if depth < MAX_DEPTH else ():
+        entry = Entry()
+        if title := item.text() or item["title"].text():
+            entry["title"] = title
+        if item["display"].text() == "hidden":
+            entry["hidden"] = _HIDDEN
+        elif item["display"].is_in_doubt:
+            entry["doubt"] = _IN_DOUBT
+        yield join(folder, name), entry
+        if item["type"].text() != "menu":
+            yield from _described(item["items"], join(folder, name), depth + 1)

@@ -1,7 +1,5 @@
 """Markdown that no known generator builds. It is read on GitHub, or some other site publishes it."""
 
-from functools import partial
-
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.context import Context
@@ -12,7 +10,9 @@ from mdkc_action.sites.routes import as_file
 from mdkc_action.sites.rules import Generator
 
 # On a site that is not known, these are as likely to be examples.
-_ONLY_WHERE_KNOWN = Extension.TAG_INCLUDES | Extension.FENCE_INCLUDES
+_ONLY_WHERE_KNOWN = (
+    Extension.PERCENT_INCLUDES | Extension.PARTIAL_TAGS | Extension.TAG_INCLUDES | Extension.FENCE_INCLUDES
+)
 
 
 class GitHub(Generator):
@@ -32,8 +32,12 @@ class Plain(Generator):
 
     def filler(self, context: Context) -> Filler:
         """An unknown build may run anything, so only the names in the `variables` setting are filled in."""
+        if context.page.path.endswith(".mdoc"):
+            from mdkc_action.sites.templates.markdoc import MarkdocFiller
+
+            return MarkdocFiller(context)
         if "{{" not in context.page.text or context.page.path.endswith(".mdx"):
             return super().filler(context)
         from mdkc_action.sites.templates.substitutions import Substitutions
 
-        return Substitutions(partial(context.value, "variable"))
+        return Substitutions(context, context.variable)

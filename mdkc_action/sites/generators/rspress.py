@@ -7,10 +7,11 @@ from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import excluded_by, globs
+from mdkc_action.sites.patterns import excluded_by, globs, in_doubt
 from mdkc_action.sites.reading.data import read_data
 from mdkc_action.sites.reading.files import Files, join
 from mdkc_action.sites.reading.javascript import read_script, script_names
+from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
 
@@ -36,6 +37,7 @@ class Rspress(Generator):
                 folder, globs(partials.texts() if partials.is_set else ["**/_[^_]*"]), "it is named as a partial"
             ),
             *excluded_by("route.exclude", config["route"]["exclude"], folder),
+            *([in_doubt("what `root` holds", folder)] if config["root"].is_in_doubt else []),
         ]
         main_language, main_version = config["lang"].text(""), config["multiVersion"]["default"].text("")
         locales = config["locales"] | config["themeConfig"]["locales"]
@@ -47,7 +49,7 @@ class Rspress(Generator):
                 language_tag(language, main_language),
                 version or main_version or None,
                 latest=version in ("", main_version),
-                exclusions=exclusions,
+                exclusions=exclusions + _unlisted(config["multiVersion"]["versions"], version, join(folder, version)),
             )
             for version in dict.fromkeys([main_version or "", *config["multiVersion"]["versions"].texts(), ""])
             for language in dict.fromkeys([main_language or "", *languages, ""] if languages else [""])
@@ -61,6 +63,11 @@ class Rspress(Generator):
 
     def route(self, page: Page, prefix: str) -> str | None:
         return prefix + as_file(page.stem, page.site.options.get("ending", ".html"), "index")
+
+
+def _unlisted(versions: Value, version: str, folder: str) -> list[Exclusion]:
+    is_in_doubt = version in versions.texts() and not versions.certainly_holds(version)
+    return [in_doubt("whether `versions` has its version", folder)] if is_in_doubt else []
 
 
 def _labels(folder: str, files: Files) -> Iterator[tuple[str, Entry]]:

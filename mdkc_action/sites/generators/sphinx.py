@@ -11,7 +11,7 @@ from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, Site
-from mdkc_action.sites.patterns import all_but, excluded_by, globs
+from mdkc_action.sites.patterns import chosen_by, excluded_by, globs
 from mdkc_action.sites.reading.data import read_mapping
 from mdkc_action.sites.reading.files import Files, join, within
 from mdkc_action.sites.reading.menus import MAX_DEPTH, Item
@@ -49,10 +49,15 @@ class Sphinx(Generator):
     resolves_fragments = True
     markdown = Syntax(Extension.MYST_INCLUDES | Extension.MYST_COMMENTS, SphinxAnchors)
     links_name_files = True
+    yes_is_true = True
 
     def root(self, path: str, files: Files) -> str | None:
         reads_markdown = files.mentions(path, "myst_", "myst-", "recommonmark", "m2r", "sphinx_mdinclude")
         return posixpath.dirname(path) if reads_markdown else None
+
+    def declined(self, path: str, files: Files) -> list[Exclusion]:
+        root = posixpath.dirname(path)
+        return excluded_by("exclude_patterns", read_python(path, files)["exclude_patterns"], root, _patterns)
 
     def read(self, path: str, root: str, files: Files) -> Site | None:
         config = read_python(path, files)
@@ -61,15 +66,13 @@ class Sphinx(Generator):
             *excluded_by("exclude_patterns", config["exclude_patterns"], root, _patterns),
             Exclusion(root, _patterns(not_sources), "it is among the site's templates or static files"),
         ]
-        if included := config["include_patterns"].texts():
-            exclusions.append(
-                Exclusion(root, all_but(_patterns(included)), "its site's `include_patterns` leave it out")
-            )
+        exclusions += chosen_by("include_patterns", config["include_patterns"], root, _patterns)
         page_set = PageSet(root, language=language_tag(config["language"].text()), exclusions=exclusions)
         url = public_url(config["html_baseurl"]) or public_url(config["ogp_site_url"])
         ending = (config["html_link_suffix"] | config["html_file_suffix"]).text(".html")
         options = {"ending": "/" if _builds_folders(path, files) else ending}
-        return Site(self.name, root, root, [page_set], url, options=options)
+        disabled = Extension.NONE if files.mentions(path, "myst") else Extension.MYST_INCLUDES
+        return Site(self.name, root, root, [page_set], url, options=options, disabled=disabled.value)
 
     def route(self, page: Page, prefix: str) -> str | None:
         ending = page.site.options.get("ending", ".html")
@@ -86,16 +89,17 @@ class Sphinx(Generator):
 
     def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
         config = read_python(path, files)
-        if "substitution" not in config["myst_enable_extensions"].texts():
-            return {}
-        return {"substitutes": True, "values": as_template_values(config["myst_substitutions"].raw)}
+        plain = {name: value.raw for name, value in config.entries().items() if not isinstance(value.raw, list | dict)}
+        # Sphinx has a default for the one setting that a directive of its own asks for.
+        found = {"settings": as_template_values({"todo_include_todos": False} | plain)}
+        if "substitution" in config["myst_enable_extensions"].texts():
+            found |= {"substitutes": True, "values": as_template_values(config["myst_substitutions"].raw)}
+        return found
 
     def filler(self, context: Context) -> Filler:
-        if "{{" not in context.page.text or not context.value("option", ["substitutes"]):
-            return Filler()
-        from mdkc_action.sites.templates.substitutions import myst_values
+        from mdkc_action.sites.templates.substitutions import MystFiller
 
-        return myst_values(context)
+        return MystFiller(context)
 
     def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
         root = (config["root_doc"] | config["master_doc"]).text() or "index"

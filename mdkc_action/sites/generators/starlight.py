@@ -9,8 +9,9 @@ from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Site
+from mdkc_action.sites.patterns import chosen_by
 from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.javascript import read_script, script_names
+from mdkc_action.sites.reading.javascript import read_script, read_script_names, script_names
 from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_folder, as_prefix, public_url, site_address, with_slash
 from mdkc_action.sites.rules import Generator
@@ -26,7 +27,7 @@ class Starlight(Generator):
     name = "starlight"
     configuration_names = script_names("astro.config")
     usual_folders = ("src/content/docs", "docs/src/content/docs")
-    markdown = Syntax(Extension.PERCENT_TAGS | Extension.TAG_INCLUDES, anchors=StarlightAnchors)
+    markdown = Syntax(Extension.PERCENT_TAGS | Extension.PARTIAL_TAGS, anchors=StarlightAnchors)
     renames_files = True
     static_folders = ("public",)
 
@@ -44,7 +45,11 @@ class Starlight(Generator):
             join(source, name) for stem in ("content.config", "content/config") for name in script_names(stem)
         )
         has_own_ids = collections is not None and files.mentions(collections, "generateId")
-        main = PageSet(folder, None if has_own_ids else "", exclusions=[_partials(folder)])
+        main = PageSet(
+            folder,
+            None if has_own_ids else "",
+            exclusions=[_partials(folder), *_unloaded(collections, root, folder, files)],
+        )
         page_sets = _with_versions(_languages(main, theme), theme)
         base = as_prefix(config["base"].text("/"))
         options = {
@@ -57,7 +62,7 @@ class Starlight(Generator):
         url = site_address(public_url(config["site"]), base)
         return Site(self.name, root, folder, page_sets, url, base, options=options, notes=notes)
 
-    def declare(self, folder: str) -> Site:
+    def declare(self, folder: str, files: Files) -> Site:
         return Site(self.name, folder, folder, [PageSet(folder, exclusions=[_partials(folder)])])
 
     def route(self, page: Page, prefix: str) -> str | None:
@@ -72,9 +77,9 @@ class Starlight(Generator):
     def filler(self, context: Context) -> Filler:
         if not context.page.path.endswith(".mdoc"):
             return super().filler(context)
-        from mdkc_action.sites.templates.substitutions import markdoc_values
+        from mdkc_action.sites.templates.markdoc import MarkdocFiller
 
-        return markdoc_values(context)
+        return MarkdocFiller(context)
 
     def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
         return Value(next(iter(super().name_and_menus(path, site, files).calls("@astrojs/starlight")), None))
@@ -82,6 +87,14 @@ class Starlight(Generator):
 
 def _partials(folder: str) -> Exclusion:
     return Exclusion(folder, [(r"(?:^|/)_[^/]*\Z", True)], "Astro leaves out a file whose name starts with `_`")
+
+
+def _unloaded(collections: str | None, root: str, folder: str, files: Files) -> list[Exclusion]:
+    """A site may load its pages by patterns of its own, and not with Starlight's loader."""
+    if collections is None or not files.mentions(collections, "glob("):
+        return []
+    loader = read_script_names(collections, files, root)["collections"]["docs"]["loader"]
+    return chosen_by("pattern", loader["pattern"], folder) if loader["base"].path(root) == folder else []
 
 
 def _languages(main: PageSet, theme: Value) -> list[PageSet]:

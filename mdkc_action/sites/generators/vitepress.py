@@ -4,14 +4,16 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mdkc_action.markdown.anchors import Anchors
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.context import Context
+from mdkc_action.sites.expressions import search
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import excluded_by, regexes
+from mdkc_action.sites.patterns import excluded_by, in_doubt, regexes
 from mdkc_action.sites.reading.files import Files, join
 from mdkc_action.sites.reading.javascript import read_script, script_names
 from mdkc_action.sites.reading.values import Value
@@ -40,7 +42,7 @@ class VitePress(Generator):
     name = "vitepress"
     configuration_names = (*script_names("config"), *script_names("index"))
     usual_folders = ("docs", "")
-    markdown = Syntax(Extension.COMMENT_INCLUDES, VitePressAnchors)
+    markdown = Syntax(Extension.COMMENT_INCLUDES | Extension.ARROW_INCLUDES, VitePressAnchors)
     links_name_files = True
     links_start_at_base = True
     renames_files = True
@@ -57,7 +59,11 @@ class VitePress(Generator):
             Exclusion(folder or root, [("^public/", True)], "VitePress copies the `public` folder as it is"),
             Exclusion(folder or root, [(r"\[\w+\]", True)], "it is the template of a dynamic route"),
             *excluded_by("srcExclude", config["srcExclude"], root if folder is None else folder),
+            *([in_doubt("what `srcDir` holds", root)] if config["srcDir"].is_in_doubt else []),
         ]
+        for plugin in config.calls("vitepress-plugin-llms"):
+            ignored = excluded_by("ignoreFiles", Value(plugin)["ignoreFiles"], root if folder is None else folder)
+            exclusions += [replace(exclusion, is_served=True) for exclusion in ignored]
         locales = {key.strip("/"): locale["lang"].text() for key, locale in config["locales"].entries().items()}
         language = language_tag(locales.pop("root", None), locales.pop("", None), config["lang"].text())
         is_known = folder is not None and not config["rewrites"].is_unknown
@@ -90,11 +96,9 @@ class VitePress(Generator):
         return None if stem is None else prefix + as_file(stem, page.site.options.get("ending", ".html"), "index")
 
     def filler(self, context: Context) -> Filler:
-        if "{{" not in context.page.text:
-            return Filler()
-        from mdkc_action.sites.templates.substitutions import vue_values
+        from mdkc_action.sites.templates.substitutions import VueFiller
 
-        return vue_values(context)
+        return VueFiller(context)
 
 
 def home_page(config: Value, base: str | None) -> str | None:
@@ -144,7 +148,11 @@ def _rewrite(source: str, target: Value) -> tuple[str, str | None]:
 def _rewritten(page: Page) -> str | None:
     """Give a page's stem after the first rewrite that matches it."""
     for expression, target in page.site.options.get("rewrites", ()):
-        if found := re.search(expression, page.stem + ".md"):
+        try:
+            found = search(expression, page.stem + ".md")
+        except TimeoutError:
+            return None
+        if found:
             return None if target is None else posixpath.splitext(_fill(target, found))[0].lstrip("/")
     return page.stem
 

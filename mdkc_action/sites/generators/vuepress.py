@@ -11,10 +11,11 @@ from mdkc_action.sites.dates import read_date
 from mdkc_action.sites.generators.vitepress import VitePressAnchors, home_page, sidebar_titles
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import all_but, doubts, globs
+from mdkc_action.sites.patterns import EVERYTHING, chosen_by, wildcards
 from mdkc_action.sites.reading.data import read_mapping
 from mdkc_action.sites.reading.files import Files, join
 from mdkc_action.sites.reading.javascript import EXTENSIONS, read_script, script_names
+from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
 
@@ -23,7 +24,9 @@ class VuePress(Generator):
     name = "vuepress"
     configuration_names = (*script_names("vuepress.config"), *script_names("config"), "config.yml", "config.toml")
     usual_folders = ("docs", "")
-    markdown = Syntax(Extension.COMMENT_INCLUDES | Extension.AT_CODE_INCLUDES, anchors=VitePressAnchors)
+    markdown = Syntax(
+        Extension.COMMENT_INCLUDES | Extension.ARROW_INCLUDES | Extension.AT_CODE_INCLUDES, anchors=VitePressAnchors
+    )
     links_name_files = True
     links_start_at_base = True
     renames_files = True
@@ -39,10 +42,8 @@ class VuePress(Generator):
 
     def read(self, path: str, root: str, files: Files) -> Site | None:
         config = read_script(path, files, root) if path.endswith(EXTENSIONS) else read_mapping(path, files)
-        chosen = config["pagePatterns"] | config["patterns"]
-        exclusions = doubts("pagePatterns", chosen, root)
-        if chosen.texts():
-            exclusions.append(Exclusion(root, all_but(globs(chosen.texts())), "its site's `pagePatterns` leave it out"))
+        exclusions = chosen_by("pagePatterns", config["pagePatterns"] | config["patterns"], root)
+        exclusions += [one for options in config.find("encrypt") for one in _encrypted(options, root)]
         locales = {key.strip("/"): locale["lang"].text() for key, locale in config["locales"].entries().items()}
         main = PageSet(root, language=language_tag(locales.pop("", None), config["lang"].text()), exclusions=exclusions)
         translations = [
@@ -57,7 +58,10 @@ class VuePress(Generator):
         slugify = config["markdown"]["slugify"] | config["markdown"]["anchor"]["slugify"]
         options = {"pattern": (config["permalinkPattern"] | config["permalink"]).text("")}
         style = None if slugify.is_set else ""
-        return Site(self.name, root, root, [main, *translations], url, base, entries, options, anchor_style=style)
+        has_includes = config.calls("markdownIncludePlugin") or any(one.raw for one in config.find("include"))
+        disabled = 0 if has_includes else Extension.COMMENT_INCLUDES.value
+        page_sets = [main, *translations]
+        return Site(self.name, root, root, page_sets, url, base, entries, options, [], style, disabled)
 
     def route(self, page: Page, prefix: str) -> str | None:
         if permalink := page.front["permalink"].text():
@@ -75,8 +79,17 @@ class VuePress(Generator):
         return prefix + re.sub(r":(\w+)", lambda field: fields[field[1]], pattern).lstrip("/")
 
     def filler(self, context: Context) -> Filler:
-        if "{{" not in context.page.text:
-            return Filler()
-        from mdkc_action.sites.templates.substitutions import vue_values
+        from mdkc_action.sites.templates.substitutions import VueFiller
 
-        return vue_values(context)
+        return VueFiller(context)
+
+
+def _encrypted(options: Value, root: str) -> list[Exclusion]:
+    """Follow the themes that put a password on the whole site, or on each page under some routes."""
+    routes = [*options["config"].entries(), *options["rules"].entries()]
+    patterns = wildcards(route.lstrip("/").removesuffix(".html") + "*" for route in routes)
+    return [
+        Exclusion(
+            root, EVERYTHING if options["global"].may_be(True) else patterns, "its site encrypts it", is_stated=True
+        )
+    ]

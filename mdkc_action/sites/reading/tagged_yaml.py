@@ -4,7 +4,8 @@ from typing import Any
 
 import yaml
 
-from mdkc_action.sites.reading.values import UNKNOWN, Call
+from mdkc_action.sites.reading.scalars import Unquoted, is_disputed
+from mdkc_action.sites.reading.values import ENVIRONMENT_TAG, UNKNOWN, Call
 
 MAX_VALUES = 500_000
 
@@ -49,8 +50,7 @@ class _Converter:
             raise ValueError(f"it stands for more than {MAX_VALUES:,} values")
         value = self._untagged(node)
         if node.tag == "!ENV":
-            # The last item of `!ENV [NAME, default]` applies where the variable is not set.
-            return value[-1] if isinstance(value, list) and len(value) > 1 else UNKNOWN
+            return Call(ENVIRONMENT_TAG, value if isinstance(value, list) else [value])
         if node.tag.startswith(_STANDARD + "python/"):
             return Call(node.tag.rpartition(":")[2], [value])
         if not node.tag.startswith(_STANDARD):
@@ -61,7 +61,9 @@ class _Converter:
         if isinstance(node, yaml.SequenceNode):
             return [self.convert(item) for item in node.value]
         if not isinstance(node, yaml.MappingNode):
-            return node.value
+            is_quoted = isinstance(node, yaml.ScalarNode) and node.style
+            is_text = node.tag == _STANDARD + "str" and (is_quoted or not is_disputed(node.value))
+            return node.value if is_text else Unquoted(node.value)
         mapping: dict[str, Any] = {}
         for key, item in node.value:
             value = self.convert(item)

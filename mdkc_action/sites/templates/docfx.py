@@ -8,7 +8,7 @@ from mdkc_action.sites.context import Context
 
 class DocFXFiller(Filler):
     def __init__(self, context: Context) -> None:
-        super().__init__()
+        super().__init__(context.variable)
         self._context = context
 
     def paths_tried(self, paths: list[str]) -> list[str]:

@@ -3,20 +3,27 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.markdown.templates.blocks import Marks, Node, Scope
+from mdkc_action.markdown.includes.filler import Filler, TextPass
+from mdkc_action.markdown.templates.blocks import Scope
 from mdkc_action.markdown.templates.liquid import TERM, LiquidReader
-from mdkc_action.markdown.templates.values import ABSENT, UnresolvedError, as_text
+from mdkc_action.markdown.templates.liquid_filters import FILTERS, field_of, flat_list, is_nil
+from mdkc_action.markdown.templates.nesting import TemplateNode, TemplateTag
+from mdkc_action.markdown.values import ABSENT, Opaque, UnresolvedError, as_text, known
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.reading.files import join
 
 _MADE_BY_THE_BUILD = {
     "site": "pages posts related_posts static_files html_pages html_files collections documents categories tags time "
-    "github",
-    "page": "url content excerpt id collection dir name path next previous date",
+    "github data source destination markdown permalink highlighter encoding plugins include exclude",
+    "page": "url content excerpt id collection dir name path next previous date slug ext output relative_path",
 }
+_GLOBALS = ("site", "page", "jekyll", "layout", "theme", "content", "paginator")
 _FILE = re.compile(r"((?:\{\{[^{}]*+\}\}|\S)++)\s*+(.*)", re.S)
 _PARAMETER = re.compile(rf"([-\w]++)\s*+=\s*+({TERM})")
 _STARTS_TARGET = re.compile(r"""(?:\]\(|\]: |(?:href|src)=["'])(?:\{\{ *+site\.url *+\}\})?\Z""")
@@ -26,29 +33,84 @@ def _from_root(path: Any) -> str:
     return as_text(path) if "://" in as_text(path) else "/" + as_text(path).lstrip("/")
 
 
-class JekyllReader(LiquidReader):
+def _property(item: Any, key: Any) -> Any:
+    """Where Jekyll sorts, groups or chooses by a property, it reads a text that looks like a number as one."""
+    value = known(field_of(item, key))
+    if isinstance(value, str) and re.fullmatch(r"\s*-?(?:\d+\.?\d*|\.\d+)\s*", value, re.ASCII):
+        return float(value) if "." in value else int(value)
+    return value
+
+
+def _where(value: Any, key: Any, wanted: Any) -> list[Any]:
+    def fits(found: Any) -> bool:
+        if is_nil(wanted):
+            return found is None
+        return as_text(wanted) in map(as_text, found if isinstance(found, list) else [] if found is None else [found])
+
+    return [item for item in _items(value) if fits(_property(item, key))]
+
+
+def _sort(value: Any, key: Any = None) -> list[Any]:
+    """Items that lack the property come first. Dates sort as their texts do."""
+
+    def order(item: Any) -> tuple[Any, ...]:
+        found = known(item) if key is None else _property(item, key)
+        if isinstance(found, bool | list | dict) or (found is None and key is None):
+            raise UnresolvedError
+        return () if found is None else (str(found) if isinstance(found, Opaque) else found,)
+
+    return sorted(_items(value), key=order)
+
+
+def _group_by(value: Any, key: Any) -> list[dict[str, Any]]:
+    groups: dict[str, list[Any]] = {}
+    for item in _items(value):
+        groups.setdefault(as_text(_property(item, key)), []).append(item)
+    return [{"name": name, "items": members, "size": len(members)} for name, members in groups.items()]
+
+
+def _items(value: Any) -> list[Any]:
+    if is_nil(value):
+        raise UnresolvedError
+    return flat_list(value)
+
+
+class JekyllFiller(Filler):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.variable)
+        self._context = context
+
+    def text_passes(self) -> list[TextPass]:
+        return [_JekyllReader(self, self._context).fill_text]
+
+
+class _JekyllReader(LiquidReader):
     """Links are left without the site's address, which is added last, so that no chunk's size depends on it."""
 
-    filters = LiquidReader.filters | {
+    filters = FILTERS | {
         "relative_url": _from_root,
         "absolute_url": _from_root,
         "markdownify": as_text,
         "smartify": as_text,
         "slugify": lambda value: re.sub(r"[\W_]+", "-", as_text(value)).strip("-").lower(),
+        "push": lambda value, item: [*value, item] if isinstance(value, list) else value,
+        "where": _where,
+        "sort": _sort,
+        "group_by": _group_by,
     }
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(self._variable, Marks())
+    def __init__(self, filler: Filler, context: Context) -> None:
+        super().__init__(filler, self._variable)
         self._context = context
 
-    def output(self, node: Node, text: str, scope: Scope) -> str:
+    def output(self, node: TemplateNode, text: str, scope: Scope) -> str:
         tag = node.tags[0]
         is_address = tag.argument in ("site.url", "site.baseurl", "site.github.url")
         if is_address and _STARTS_TARGET.search(text[max(tag.start - 40, 0) : tag.start]):
             return ""
         return super().output(node, text, scope)
 
-    def statement(self, node: Node, text: str, scope: Scope) -> list[Edit]:
+    def statement(self, node: TemplateNode, text: str, scope: Scope) -> list[Edit]:
         name, argument = node.tags[0][:2]
         page = self._context.page
         if name == "highlight" and node.bodies:
@@ -64,30 +126,52 @@ class JekyllReader(LiquidReader):
             if not path:
                 raise UnresolvedError
             return self.replaced(node, posixpath.relpath(f"/{path}", f"/{posixpath.dirname(page.path)}"))
-        if name == "include_relative":
-            folder = posixpath.dirname(self.files.trail[-1])
-        else:
-            folder = join(page.site.docs_dir, self._context.value("option", ["includes"]) or "_includes")
         # A theme that is installed as a gem has includes of its own, so a missing one is no fault of the page.
-        if not self._context.ask("file", f"path {join(folder, target)}"):
+        if not (path := self._included_file(name, target)):
             raise UnresolvedError
-        parameters = {key: self.term(term, scope) for key, term in _PARAMETER.findall(file[2])}
-        inner = scope.new_child({"include": parameters})
-        included = self.include(target, [join(folder, target)], inner)
+        given = {key: self.or_unknown(partial(self.term, term, scope)) for key, term in _PARAMETER.findall(file[2])}
+        # With no parameters, `include` is still that of the file around this one.
+        inner = scope.new_child({"include": given} if given or "include" not in scope else {})
+        included = self.include(target, [path], inner)
         # The file's last line break counts where the tag has trimmed the page's own.
         return self.replaced(node, included + "\n" if text[node.tags[0].end - 1].isspace() else included)
 
-    def _variable(self, keys: Sequence[Any]) -> Any:
-        root, rest = keys[0], keys[1:]
-        if root == "site" and len(rest) > 1 and rest[0] == "data":
-            return self._context.value("data", rest[1:])
-        if root == "page":
-            found = self._context.front_matter(rest)
+    def forget(self, tag: TemplateTag, unknown: Opaque, scope: Scope) -> None:
+        """An include that is not followed may assign to any name, if it assigns or includes at all."""
+        super().forget(tag, unknown, scope)
+        file = _FILE.match(tag.argument) if tag.name.startswith("include") else None
+        if file and ("{{" in file[1] or self._may_assign(self._included_file(tag.name, file[1]))):
+            scope.maps[-1].update(dict.fromkeys(scope.maps[-1], unknown))
+
+    def _may_assign(self, path: str | None) -> bool:
+        with suppress(DocumentError):
+            return bool(path and re.search("assign|capture|include[ _]", self.files.open(path, [path])[1]))
+        return True
+
+    def _included_file(self, tag_name: str, name: str) -> str | None:
+        """Jekyll refuses a name that could lead out of the folder."""
+        if tag_name == "include_relative":
+            folder = posixpath.dirname(self.files.trail[-1])
         else:
-            found = self._context.value(*(("value", rest) if root == "site" else ("variable", keys)))
-        is_built = root not in _MADE_BY_THE_BUILD or not rest or rest[0] in _MADE_BY_THE_BUILD[root].split()
-        if found is ABSENT and (
-            is_built or (root == "site" and self._context.value("option", ["collections", rest[0]]))
-        ):
-            raise UnresolvedError
+            folder = join(self._context.page.site.docs_dir, self._context.value("option", ["includes"]) or "_includes")
+        return None if re.search(r"[./]{2}", name) else self._context.ask("file", f"path {join(folder, name)}")
+
+    def _variable(self, keys: Sequence[str]) -> Any:
+        context, root, rest = self._context, keys[0], keys[1:]
+        if root == "site" and len(rest) > 1 and rest[0] == "data":
+            return context.value("data", rest[1:])
+        found = ABSENT
+        if root not in _MADE_BY_THE_BUILD:
+            found = context.variable(keys)
+        elif rest:
+            found = context.front_matter(rest) if root == "page" else context.value("value", rest)
+        if found is ABSENT and list(keys) == ["jekyll", "environment"]:
+            return "production"
+        if found is ABSENT and root in _GLOBALS and self._is_made_by_the_build(root, rest):
+            raise UnresolvedError(*[".".join(rest)] if root == "site" and rest else [])
         return found
+
+    def _is_made_by_the_build(self, root: str, keys: Sequence[str]) -> bool:
+        if root not in _MADE_BY_THE_BUILD or not keys or keys[0] in _MADE_BY_THE_BUILD[root].split():
+            return True
+        return bool(self._context.value("option", ["collections" if root == "site" else "set_by_plugins", keys[0]]))

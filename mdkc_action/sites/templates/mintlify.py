@@ -2,20 +2,29 @@
 
 import re
 from contextlib import suppress
+from typing import Any
 
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.templates.values import UnresolvedError, as_text
+from mdkc_action.markdown.includes.filler import TextPass
+from mdkc_action.markdown.values import UnresolvedError, as_short_text
 from mdkc_action.sites.templates.mdx import MdxFiller
 from mdkc_action.sites.templates.substitutions import BRACES
 
 
 class MintlifyFiller(MdxFiller):
-    def fill_text(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
+    def text_passes(self) -> list[TextPass]:
+        return [self._fill_variables]
+
+    def given_names(self, is_partial: bool) -> dict[str, Any]:
+        """The index is for a reader who has not signed in."""
+        return {"user": {}} | super().given_names(is_partial)
+
+    def _fill_variables(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
         edits = []
         for found in re.compile(BRACES).finditer(text, start):
             with suppress(UnresolvedError):
-                value = as_text(self._context.value("value", [found["name"]]))
+                value = as_short_text(self.context.value("value", [found["name"]]))
                 if files.count_chars(len(value)):
                     self.filled.append(found[0])
                     edits.append(Edit(*found.span(), value))

@@ -3,67 +3,75 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.edits import Edit, apply_edits, line_before, margin_of
 from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.markdown.includes.filler import Filler, TextPass
 from mdkc_action.markdown.markup.tags import read_arguments
 from mdkc_action.markdown.source import is_markdown
-from mdkc_action.markdown.templates.blocks import Marks
-from mdkc_action.markdown.templates.values import ABSENT, UnresolvedError, member
+from mdkc_action.markdown.templates.nesting import Marks
+from mdkc_action.markdown.values import ABSENT, UnresolvedError
 from mdkc_action.sites.context import Context
 
-_INCLUDE = re.compile(
-    r"""\{%\s*+include(?:-markdown)?\s++(?P<arguments>(?:[^%"'{]++|"[^"]*+"|'[^']*+')++)%\}"""
-    r"|\{!(?P<file>[^!{}\n]++)!\}"
-)
-_MADE_BY_THE_BUILD = ("page", "navigation", "files", "git", "environment", "plugin")
+_TAG_INCLUDE = re.compile(r"""\{%\s*+include(?:-markdown)?\s++(?P<arguments>(?:[^%"'{]++|"[^"]*+"|'[^']*+')++)%\}""")
+_BANG_INCLUDE = re.compile(r"\{!(?P<file>[^!{}\n]++)!\}")
+_MADE_BY_THE_BUILD = ("page", "navigation", "files", "git", "environment", "plugin", "now", "macros", "filters")
 
 
 class MkDocsFiller(Filler):
     def __init__(self, context: Context) -> None:
-        super().__init__()
+        super().__init__(context.variable)
         self._context = context
 
-    def fill_text(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
-        jinja = self._context.value("option", ["jinja"])
-        if jinja and self._is_rendered(jinja):
-            from mdkc_action.markdown.templates.jinja import JinjaReader
+    def text_passes(self) -> list[TextPass]:
+        """Jinja would refuse the include plugin's tag, so that comes first. An extension of Markdown comes last."""
+        return [partial(self._includes, _TAG_INCLUDE), self._render, partial(self._includes, _BANG_INCLUDE)]
 
-            reader = JinjaReader(self._variable, Marks(*map(tuple, jinja["marks"])), jinja["includes"])
-            self.filled, self.unresolved = reader.filled, reader.unresolved
-            if edits := reader.fill_text(text, start, files):
-                return edits
-        return self._includes(text, start, files)
+    def _render(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
+        jinja = self._context.value("option", ["jinja"])
+        if not jinja or not self._is_rendered(jinja):
+            return []
+        from mdkc_action.markdown.templates.jinja import JinjaReader
+
+        reader = JinjaReader(self, self._variable, Marks(*map(tuple, jinja["marks"])), jinja["includes"])
+        return reader.fill_text(text, start, files)
 
     def _is_rendered(self, jinja: dict[str, Any]) -> bool:
+        """Where that is in doubt it is, since a page that is not rendered shows every branch."""
         front = self._context.own_front_matter
-        return bool(front.get("render_macros", jinja["by_default"]) and not front.get("ignore_macros"))
+        return front.get("render_macros", jinja["by_default"]) is not False and front.get("ignore_macros") is not True
 
-    def _variable(self, keys: Sequence[Any]) -> Any:
+    def _variable(self, keys: Sequence[str]) -> Any:
+        context = self._context
+        if list(keys) == ["page", "meta"]:
+            return context.own_front_matter
         if list(keys[:2]) == ["page", "meta"] or list(keys) == ["page", "title"]:
-            return self._context.front_matter(keys[2:] or ["title"])
-        found = member(self._context.own_front_matter, keys)
-        found = self._context.value("value", keys) if found is None else found
-        if found is ABSENT and (keys[0] in _MADE_BY_THE_BUILD or self._context.value("option", ["has_module"])):
-            raise UnresolvedError
+            found = context.front_matter(keys[2:] or ["title"])
+        elif keys[0] in context.own_front_matter:
+            return context.front_matter(keys)
+        else:
+            found = context.value("value", keys)
+        is_built = keys[0] in _MADE_BY_THE_BUILD or (keys[0] == "config" and len(keys) == 2)
+        if found is ABSENT and "meta" not in keys[1:2] and (is_built or context.value("option", ["has_module"])):
+            raise UnresolvedError(*[] if keys[0] == "page" else [".".join(keys)])
         return found
 
-    def _includes(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
-        edits = []
-        for found in _INCLUDE.finditer(text, start):
-            folder = self._context.value("option", ["bang_includes" if found["file"] else "tag_includes"])
+    def _includes(self, pattern: re.Pattern[str], text: str, start: int, files: IncludedFiles) -> list[Edit]:
+        edits, is_tag = [], pattern is _TAG_INCLUDE
+        for found in pattern.finditer(text, start):
+            folder = self._context.value("option", ["tag_includes" if is_tag else "bang_includes"])
             if folder is ABSENT or not files.count_directive():
                 continue
-            options = read_arguments(found["arguments"] or "")
-            name = (found["file"] or options.get("0", "")).strip()
-            if name.startswith(".") and not found["file"]:
+            options = read_arguments(found["arguments"]) if is_tag else {"0": found["file"]}
+            name = options.get("0", "").strip()
+            if name.startswith(".") and is_tag:
                 folder = posixpath.dirname(files.trail[-1])
             try:
-                included = self._included(name, posixpath.join(folder, name), options, files)
+                included = self._included(pattern, name, posixpath.join(folder, name), options, files)
             except DocumentError as error:
                 files.warn(name, error)
                 continue
@@ -73,7 +81,9 @@ class MkDocsFiller(Filler):
                 edits.append(Edit(*found.span(), included.replace("\n", "\n" + margin)))
         return edits
 
-    def _included(self, name: str, candidate: str, options: dict[str, str], files: IncludedFiles) -> str:
+    def _included(
+        self, pattern: re.Pattern[str], name: str, candidate: str, options: dict[str, str], files: IncludedFiles
+    ) -> str:
         path, text = files.open(name, [candidate])
         whole = text = text[read_front_matter(text).end :] if is_markdown(path) else text
         for key in ("start", "end"):
@@ -85,4 +95,4 @@ class MkDocsFiller(Filler):
         with files.inside(path):
             if is_markdown(path) and text == whole:
                 files.whole.add(path)
-            return apply_edits(text, self._includes(text, 0, files)).strip("\n")
+            return apply_edits(text, self._includes(pattern, text, 0, files)).strip("\n")

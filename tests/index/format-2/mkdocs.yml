@@ -3,3 +3,4 @@ site_url: https://garden.example/
 nav:
 - Watering: water.md
 - pots.md
+markdown_extensions: [pymdownx.snippets]

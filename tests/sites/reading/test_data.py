@@ -14,8 +14,8 @@ def read(name, text):
 
 def test_yaml_keeps_scalars_as_written_and_survives_any_tag():
     config = read("a.yml", "no: 1.10\nb: !ENV [B, x]\nc: !ENV C\nd: !!python/name:os.system\ne: !own {f: 1}\ng: off")
-    assert (config["no"].text(), config["b"].text(), config["g"].flag()) == ("1.10", "x", False)
-    assert all(config[key].is_unknown for key in "cde")
+    assert (config["no"].text(), config["g"].flag()) == ("1.10", False)
+    assert all(config[key].is_unknown for key in "bcde")
 
 
 def test_yaml_merges_give_way_to_a_mappings_own_keys():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mdkc_action.sites.reading.files import ConfigurationError
 from mdkc_action.sites.reading.javascript import read_script
+from mdkc_action.sites.reading.javascript.operations import from_data
 from tests.sites.placing import files_of
 
 
@@ -137,10 +138,10 @@ JSON = st.recursive(
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(JSON)
 def test_any_json_reads_as_itself(value):
-    assert read(f"export default {{a: {json.dumps(value)}}}")["a"].raw == value
+    assert read(f"export default {{a: {json.dumps(value)}}}")["a"].raw == (None if value is None else from_data(value))
 
 
-OPERANDS = st.sampled_from(["a", "o", "'x'", "1", "[]", "null", "process.env.A", "f", "p", "Object", "module"])
+OPERANDS = st.sampled_from(["a", "o", "'x'", "1", "[]", "null", "process.env.A", "f", "p", "Object"])
 FORMS = [
     *[
         "({} + {})",

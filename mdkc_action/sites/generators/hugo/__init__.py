@@ -2,14 +2,14 @@
 
 import posixpath
 import re
+from itertools import chain
 from typing import Any
 
 from mdkc_action.markdown.anchors import Anchors, SlugTable, to_ascii
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, MakeAnchors, Syntax
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.dates import read_date
-from mdkc_action.sites.generators.hugo import content, lookup, permalinks
+from mdkc_action.sites.generators.hugo import content, dates, lookup, permalinks
 from mdkc_action.sites.generators.hugo.configuration import NAMES, read_configuration
 from mdkc_action.sites.model import Hidden, Page, Period, Site
 from mdkc_action.sites.reading.files import Files, join
@@ -17,9 +17,6 @@ from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import public_url
 from mdkc_action.sites.rules import Generator
 
-# The keys that Hugo takes each date from, in order.
-_PUBLISHED = ("publishdate", "pubdate", "published", "date")
-_EXPIRES = ("expirydate", "unpublishdate")
 # Zola's file has the same name and some of the same keys.
 _SIGN = re.compile(r"""^\W*(?:baseURL|languageCode|contentDir|defaultContentLanguage)\W*[:=]""", re.I | re.M)
 
@@ -54,7 +51,7 @@ class Hugo(Generator):
     has_lower_keys = True
     has_version_folders = True
     static_folders = ("static",)
-    front_keys = (*_PUBLISHED, *_EXPIRES, "build", "_build", "headless", "cascade")
+    front_keys = (*chain(*dates.DEFAULT_SOURCES.values()), "build", "_build", "headless", "cascade", "sites")
 
     def root(self, path: str, files: Files) -> str | None:
         folder, name = posixpath.split(path)
@@ -73,11 +70,15 @@ class Hugo(Generator):
         page_sets = content.page_sets(config, root, files)
         if not page_sets:
             return None
+        sources = dates.read_sources(config)
         options = {
             **content.structure(config, page_sets, files),
             "future": config["buildfuture"].flag(),
             "expired": config["buildexpired"].flag(),
             "zone": config["timezone"].text(),
+            "date_sources": sources,
+            "role": content.default_role(config),
+            "themes": config["theme"].texts(),
             "ugly": config["uglyurls"].flag(),
             "keeps_case": config["disablepathtolower"].flag(),
             "drops_accents": config["removepathaccents"].flag(),
@@ -94,7 +95,12 @@ class Hugo(Generator):
             base,
             options=options,
             anchor_style=_anchor_style(config),
+            front_keys=sorted({*chain(*sources.values())} - {*self.front_keys}),
         )
+
+    def declare(self, folder: str, files: Files) -> Site:
+        page_sets = content.page_sets(Value({"contentdir": folder or "."}), "", files)
+        return Site(self.name, folder, folder, page_sets, options=content.structure(Value(), page_sets, files))
 
     def anchors(self, style: str) -> MakeAnchors:
         return _BlackfridayAnchors if style == "blackfriday" else _AsciiAnchors
@@ -108,6 +114,8 @@ class Hugo(Generator):
             return Hidden("it is a headless bundle")
         if build["render"].text() in ("never", "link") or build["render"].flag() is False:
             return Hidden("its `build` options say not to render it")
+        if not content.is_for_role(page.front["sites"], page.site.options.get("role", "guest")):
+            return Hidden("it is built only for other roles than the default one")
         if content.is_resource(page):
             return Hidden("it is a resource of a leaf bundle, and no page")
         if build["list"].text() == "never" or build["list"].flag() is False:
@@ -116,11 +124,8 @@ class Hugo(Generator):
 
     def period(self, page: Page) -> Period:
         options = page.site.options
-        start, end = (
-            next(filter(None, (read_date(page.front[key].text(), options.get("zone")) for key in keys)), None)
-            for keys in (_PUBLISHED, _EXPIRES)
-        )
-        return Period(None if options.get("future") else start, None if options.get("expired") else end)
+        start = None if options.get("future") else dates.date_of(page, "publishdate")
+        return Period(start, None if options.get("expired") else dates.date_of(page, "expirydate"))
 
     def route(self, page: Page, prefix: str) -> str | None:
         return permalinks.route(page, prefix)
@@ -136,7 +141,7 @@ class Hugo(Generator):
 
     def filler(self, context: Context) -> Filler:
         if "{{" not in context.page.text:
-            return Filler()
+            return Filler(context.variable)
         from mdkc_action.sites.templates.hugo import HugoFiller
 
         return HugoFiller(context)

@@ -11,7 +11,7 @@ FORMATS = ("toml", "yaml", "yml", "json")
 NAMES = tuple(f"{stem}.{extension}" for stem in ("hugo", "config") for extension in FORMATS)
 
 # The keys that bear on pages and that may have a file of their own.
-_OWN_FILES = ("languages", "module", "permalinks", "cascade", "markup", "params")
+_OWN_FILES = ("languages", "module", "permalinks", "cascade", "markup", "params", "frontmatter", "roles")
 
 
 def read_configuration(root: str, files: Files) -> Value:

@@ -11,7 +11,7 @@ from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, chooses
 from mdkc_action.sites.patterns import EVERYTHING, all_but, excluded_by, globs, regexes
 from mdkc_action.sites.reading.files import ConfigurationError, Files, ancestors, join, within
-from mdkc_action.sites.reading.values import Value, merged, with_lower_keys
+from mdkc_action.sites.reading.values import Value, as_template_values, merged, with_lower_keys
 from mdkc_action.sites.routes import public_url
 
 
@@ -77,6 +77,8 @@ def _page_set(config: Value, mount: _Mount, code: str, default: str) -> PageSet:
     permalinks = merged(config["permalinks"].raw, (language["permalinks"] | config["permalinks"]).raw)
     if language["disabled"].flag() or code in config["disablelanguages"].texts():
         exclusions.append(Exclusion("", EVERYTHING, "its language is disabled"))
+    if not is_for_role(mount.options["sites"], default_role(config)):
+        exclusions.append(Exclusion("", EVERYTHING, "its folder is mounted only for other roles than the default one"))
     return PageSet(
         mount.source,
         "" if is_at_root else f"{code}/",
@@ -101,7 +103,9 @@ def _mount_exclusions(mount: _Mount) -> list[Exclusion]:
     excluded = mount.options["excludefiles"].texts() + [item[1:].strip() for item in listed if item.startswith("!")]
     included = mount.options["includefiles"].texts() + [item for item in listed if not item.startswith("!")]
     patterns = (all_but(_globs(included)) if included else []) + _globs(excluded)
-    return [Exclusion(mount.source, patterns, "the mount of its folder leaves it out")] if patterns else []
+    return (
+        [Exclusion(mount.source, patterns, "the mount of its folder leaves it out", is_stated=True)] if patterns else []
+    )
 
 
 def _globs(patterns: list[str]) -> Patterns:
@@ -203,7 +207,7 @@ def _cascades(listed: Value) -> list[dict[str, Any]]:
         target = cascade["target"] | cascade["_target"]
         values = {key: value.raw for key, value in cascade.entries().items() if key not in ("target", "_target")}
         if chooses(globs(target["environment"].texts() or ["*"]), "production"):
-            found.append({"values": values, **_target(target)})
+            found.append({"values": as_template_values(values), **_target(target)})
     return found
 
 
@@ -223,6 +227,19 @@ def cascaded(page: Page) -> dict[str, Any]:
         if fits(cascade, page):
             values = merged(values, cascade["values"])
     return values
+
+
+def default_role(config: Value) -> str:
+    """With no `defaultContentRole`, that is `guest`, or else the first role by weight and name."""
+    roles = config["roles"].entries()
+    in_order = sorted(roles, key=lambda name: (name != "guest", (roles[name]["weight"].text() or "").zfill(9), name))
+    return (config["defaultcontentrole"].text() or next(iter(in_order), "guest")).lower()
+
+
+def is_for_role(sites: Value, role: str) -> bool:
+    """Say whether the `sites` table of a page or a mount lets a role see it. The first glob that matches decides."""
+    listed = [name.lower() for name in sites["matrix"]["roles"].texts()]
+    return not listed or chooses(globs(reversed(listed), with_contents=False), role)
 
 
 def is_resource(page: Page) -> bool:

@@ -11,7 +11,8 @@ _ENDINGS = ("", ".md", "/_index.md", "/index.md")
 def find_file(page: Page, kind: str, name: str, files: Files) -> str | None:
     root = page.site.root
     if kind == "shortcode":
-        folders = ("layouts/_shortcodes", "layouts/shortcodes")
+        owners = ["", *(f"themes/{theme}" for theme in page.site.options.get("themes", ()))]
+        folders = [join(owner, "layouts", folder) for owner in owners for folder in ("_shortcodes", "shortcodes")]
         return files.first(join(root, folder, name + ending) for folder in folders for ending in (".html", ".md"))
     content = [page.page_set.folder, page.site.docs_dir]
     if kind == "include":

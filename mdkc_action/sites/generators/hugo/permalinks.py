@@ -4,8 +4,8 @@ import posixpath
 import re
 import unicodedata
 
-from mdkc_action.sites.dates import read_date
 from mdkc_action.sites.generators.hugo.content import fits, kind, logical_path
+from mdkc_action.sites.generators.hugo.dates import date_of, slug_of
 from mdkc_action.sites.model import Page
 from mdkc_action.sites.reading.files import ancestors, join
 
@@ -28,7 +28,7 @@ def route(page: Page, prefix: str) -> str | None:
     path: str | None = logical_path(page)
     if kind(page) != "home" and (pattern := next(patterns, None)):
         path = _expand(pattern, page)
-    elif kind(page) == "page" and (slug := page.front["slug"].text()):
+    elif kind(page) == "page" and (slug := slug_of(page)):
         path = join(posixpath.dirname(logical_path(page)), slug.strip("/"))
     if path is None:
         return None
@@ -55,12 +55,11 @@ def _expand(pattern: str, page: Page) -> str | None:
 
 def _token(name: str, part: str | None, page: Page) -> str | None:
     if name in _DATE_TOKENS:
-        dates = (read_date(page.front[key].text()) for key in ("date", "publishdate", "pubdate", "published"))
-        date = next(filter(None, dates), None)
+        date = date_of(page, "date")
         return date.strftime(_DATE_TOKENS[name]) if date else None
     if name == "sections":
         return _slice(_sections(page), part)
-    slug, base_name = page.front["slug"].text(), posixpath.basename(logical_path(page))
+    slug, base_name = slug_of(page), posixpath.basename(logical_path(page))
     title = (page.front["title"].text() or "").replace("/", "-") or None
     value = {
         "section": "".join(_sections(page)[:1]),

@@ -1,6 +1,7 @@
 """Works out expressions and follows statements, as far as the text of the code settles them."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -9,18 +10,38 @@ from tree_sitter import Node
 
 from mdkc_action.sites.reading.files import ConfigurationError
 from mdkc_action.sites.reading.javascript import operations
-from mdkc_action.sites.reading.javascript.library import call_method
+from mdkc_action.sites.reading.javascript.library import CHANGING_METHODS, call_method
 from mdkc_action.sites.reading.javascript.operations import member, truth
-from mdkc_action.sites.reading.javascript.scope import Foreign, Function, Scope, parts, source
-from mdkc_action.sites.reading.values import UNKNOWN, Call, Unknown, bounded, either, possible_items
+from mdkc_action.sites.reading.javascript.scope import Foreign, Function, Markup, Scope, parts, source
+from mdkc_action.sites.reading.values import (
+    NULL,
+    OTHER_KEYS,
+    UNKNOWN,
+    UNKNOWN_KEY,
+    Call,
+    Either,
+    Unknown,
+    alternatives,
+    bounded,
+    either,
+    forget,
+    forget_items,
+    forget_keys,
+    is_default,
+    perhaps,
+    possible_items,
+)
 
 MAX_STEPS = 1_000_000
 MAX_CALL_DEPTH = 12
 
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
-_CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
+_CONSTANTS = {"true": True, "false": False, "null": NULL, "undefined": None}
 _TRANSPARENT = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
+_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,14})(\.[0-9]{1,14})?")
+_CALLS_BACK = ("forEach", "map", "flatMap", "filter", "reduce", "some", "every", "find", "then")
+_ONLY_READS = ("console.", "JSON.", "fs.", "Object.freeze", "assert")
 
 CallForeign = Callable[[Foreign, list[Any], Scope], Any]
 """Gives the result of a function from outside the repository, or NotImplemented."""
@@ -33,13 +54,20 @@ class Evaluator:
         self._calling: list[Function] = []
         # False inside a branch or a loop that may not run, where a variable keeps its old value as an alternative.
         self._is_certain = True
+        self._exits = 0
+        """Counts each `return`, `break` and `continue` that is met, since what follows one may not run."""
 
     def follow(self, statements: list[Node], scope: Scope, returned: list[Any]) -> bool:
         """Apply statements, add to `returned` what they may return, and say whether they certainly do return."""
         for node in statements:
             if node.type == "function_declaration":
                 scope.names[source(_field(node, "name"))] = Function(node, scope)
-        return any(self._statement(node, scope, returned) for node in statements)
+        exits = self._exits
+        for node in statements:
+            with self._uncertain(self._exits > exits):
+                if self._statement(node, scope, returned):
+                    return True
+        return False
 
     def value(self, node: Node | None, scope: Scope) -> Any:
         if node is None:
@@ -49,7 +77,10 @@ class Evaluator:
             case "string" | "template_string":
                 return self._text(node, scope)
             case "number":
-                return int(source(node)) if source(node).isdecimal() and len(source(node)) < 16 else UNKNOWN
+                number = _NUMBER.fullmatch(source(node))
+                return UNKNOWN if not number else float(number[0]) if number[1] else int(number[0])
+            case "jsx_element" | "jsx_self_closing_element":
+                return Markup(re.sub(r"(?s)\A<>(.*)</>\Z", r"\1", source(node)), scope)
             case "identifier" | "shorthand_property_identifier":
                 return scope.get(source(node))
             case "meta_property":
@@ -68,6 +99,12 @@ class Evaluator:
                 return self._binary(node, scope)
             case "unary_expression" if source(_field(node, "operator")) == "!":
                 return operations.negate(self.value(_field(node, "argument"), scope))
+            case "unary_expression" if source(_field(node, "operator")) == "delete":
+                self._assign(_field(node, "argument"), UNKNOWN, scope)
+            case "update_expression":
+                return self._assign(_field(node, "argument"), UNKNOWN, scope)
+            case "sequence_expression":
+                return [self.value(part, scope) for part in parts(node)][-1]
             case "ternary_expression":
                 return self._ternary(node, scope)
             case "assignment_expression":
@@ -92,6 +129,8 @@ class Evaluator:
             return function if isinstance(function, Unknown) and function.error else _wrapper(arguments)
         if (result := self._call_foreign(function, arguments, scope)) is not NotImplemented:
             self._spend(_size(result), scope)
+            if function.full_name == "Object.assign" and not self._is_certain:
+                self._spend(forget(result), scope)
             return result
         if function.name.startswith(("define", "with")) and arguments and isinstance(arguments[0], Function):
             arguments = [self.call(arguments[0], [UNKNOWN], scope)]
@@ -104,8 +143,8 @@ class Evaluator:
             raise ConfigurationError(scope.path, f"takes more than {MAX_STEPS:,} steps to read. Simplify it")
 
     @contextmanager
-    def _uncertain(self) -> Iterator[None]:
-        was_certain, self._is_certain = self._is_certain, False
+    def _uncertain(self, applies: bool = True) -> Iterator[None]:
+        was_certain, self._is_certain = self._is_certain, self._is_certain and not applies
         try:
             yield
         finally:
@@ -119,25 +158,42 @@ class Evaluator:
                     value = self.value(declarator.child_by_field_name("value"), scope)
                     self._bind(_field(declarator, "name"), value, scope)
             case "expression_statement":
-                self.value(parts(node)[0], scope)
+                self._expression_statement(parts(node)[0], scope)
             case "return_statement":
                 returned.append(self.value(next(iter(parts(node)), None), scope))
+                self._exits += 1
                 return True
+            case "break_statement" | "continue_statement":
+                self._exits += 1
             case "throw_statement":
                 return True
-            case "statement_block" | "else_clause":
+            case "statement_block" | "else_clause" | "labeled_statement":
                 return self.follow(parts(node), scope.inner(), returned)
             case "try_statement":
-                return self._statement(_field(node, "body"), scope, returned)
+                return self._try(node, scope, returned)
             case "if_statement":
                 return self._if(node, scope, returned)
             case "switch_statement":
-                with self._uncertain():
-                    for case in parts(_field(node, "body")):
-                        self.follow(case.children_by_field_name("body"), scope.inner(), returned)
+                return self._switch(node, scope, returned)
             case kind if kind in _LOOPS:
                 self._loop(node, scope, returned)
         return False
+
+    def _expression_statement(self, node: Node, scope: Scope) -> None:
+        """A package's function whose result is not used is called to change what it is given."""
+        result = self.value(node, scope)
+        is_call = node.type in ("call_expression", "await_expression") and isinstance(result, Call)
+        if is_call and not Foreign(result.package, result.name).full_name.startswith(_ONLY_READS):
+            self._spend(forget(result.arguments[:]), scope)
+
+    def _try(self, node: Node, scope: Scope, returned: list[Any]) -> bool:
+        """The body is taken to succeed. If it reads what is unknown, it may fail, so the handler may run."""
+        ends = self._statement(_field(node, "body"), scope, returned)
+        if (handler := node.child_by_field_name("handler")) and "(" in source(_field(node, "body")):
+            with self._uncertain():
+                self._statement(_field(handler, "body"), scope, returned)
+        finalizer = node.child_by_field_name("finalizer")
+        return (finalizer is not None and self._statement(_field(finalizer, "body"), scope, returned)) or ends
 
     def _if(self, node: Node, scope: Scope, returned: list[Any]) -> bool:
         condition = self.value(_field(node, "condition"), scope)
@@ -149,16 +205,26 @@ class Evaluator:
             ends = [branch is not None and self._statement(branch, scope, returned) for branch in branches]
         return all(ends)
 
+    def _switch(self, node: Node, scope: Scope, returned: list[Any]) -> bool:
+        cases, exits, count = parts(_field(node, "body")), self._exits, len(returned)
+        with self._uncertain():
+            ends = [self.follow(case.children_by_field_name("body"), scope.inner(), returned) for case in cases]
+        self._exits = exits + len(returned) - count
+        return all(ends) and any(case.type == "switch_default" for case in cases)
+
     def _loop(self, node: Node, scope: Scope, returned: list[Any]) -> None:
         """Follow `for … of` over a known list item by item, and any other loop once, as if it might not run."""
         variable, operator = node.child_by_field_name("left"), node.child_by_field_name("operator")
         items = self.value(_field(node, "right"), scope) if operator and source(operator) == "of" else None
-        with self._uncertain():
-            for item in list(items) if isinstance(items, list) else [UNKNOWN]:
-                inner = scope.inner()
-                if variable:
-                    self._bind(variable, item, inner)
+        is_known = isinstance(items, list) and operations.has_known_positions(items)
+        exits, count = self._exits, len(returned)
+        for item in list(items) if isinstance(items, list) else [UNKNOWN]:
+            inner = scope.inner()
+            if variable:
+                self._bind(variable, item, inner)
+            with self._uncertain(not is_known or self._exits > exits):
                 self._statement(_field(node, "body"), inner, returned)
+        self._exits = exits + len(returned) - count  # a `break` or a `continue` leads no further than the loop's end
 
     def _bind(self, pattern: Node, value: Any, scope: Scope) -> None:
         """Declare the names in a variable, a parameter or a destructuring pattern."""
@@ -186,7 +252,7 @@ class Evaluator:
 
     def _bind_with_default(self, pattern: Node, value: Any, default: Node | None, scope: Scope) -> None:
         if default is not None:
-            value = operations.with_default(value, self.value(default, scope), "??")
+            value = operations.with_default(value, self.value(default, scope), "=")
         self._bind(pattern, value, scope)
 
     def _assign(self, target: Node, value: Any, scope: Scope) -> Any:
@@ -197,10 +263,18 @@ class Evaluator:
             key = self._accessed_key(target, scope)
             owner = self.value(_field(target, "object"), scope)
         else:
+            for name in re.findall(r"[\w$]+", source(target)) if target.type.endswith("_pattern") else ():
+                (scope.owner(name) or scope).names[name] = UNKNOWN
             return value
-        mapping = owner.options() if isinstance(owner, Call) else owner
-        if isinstance(mapping, dict) and isinstance(key, str):
-            mapping[key] = value if self._is_certain else either(mapping.get(key), value)
+        for one in alternatives(owner):
+            mapping = one.options() if isinstance(one, Call) else one
+            is_certain = self._is_certain and one is owner
+            if isinstance(mapping, dict) and type(key) in (str, int):
+                mapping[str(key)] = value if is_certain else either(member(mapping, key), value)
+            elif isinstance(mapping, dict):
+                forget_keys(mapping)
+            elif isinstance(mapping, list):
+                forget_items(mapping)
         return value
 
     def _text(self, node: Node, scope: Scope) -> Any:
@@ -222,7 +296,11 @@ class Evaluator:
                 self._spend(len(result), scope)
                 continue
             key = self._key(part.child_by_field_name("key") or part.child_by_field_name("name") or part, scope)
-            if isinstance(key, str | int):
+            if type(key) not in (str, int):
+                result.setdefault(OTHER_KEYS, UNKNOWN_KEY)
+            elif any(child.type == "get" for child in part.children):
+                result[str(key)] = UNKNOWN
+            else:
                 result[str(key)] = self.value(_field(part, "value") if part.type == "pair" else part, scope)
         return result
 
@@ -230,7 +308,8 @@ class Evaluator:
         items: list[Any] = []
         for part in parts(node):
             if part.type == "spread_element":
-                more = possible_items(self.value(parts(part)[0], scope))
+                spread = self.value(parts(part)[0], scope)
+                more = possible_items(spread) if not isinstance(spread, str) else [perhaps(UNKNOWN)]
                 self._spend(len(more), scope)
                 items += more
             else:
@@ -252,23 +331,26 @@ class Evaluator:
         if node.type == "augmented_assignment_expression":
             operator = operator.removesuffix("=")
         left = self.value(_field(node, "left"), scope)
-        if operator == "&&" and truth(left) is False:
+        holds = truth(left)
+        is_set = holds is not None and not any(one is None or one is NULL for one in alternatives(left))
+        if {"&&": holds is False, "||": holds is True, "??": is_set}.get(operator):
             return left
-        right = self.value(_field(node, "right"), scope)
+        with self._uncertain(operator in ("&&", "||", "??") and (holds is None or isinstance(left, Either))):
+            right = self.value(_field(node, "right"), scope)
         match operator:
             case "||" | "??":
                 return operations.with_default(left, right, operator)
             case "&&":
-                return right if truth(left) else either(right, False)
+                return operations.both(left, right)
             case "+":
                 total = operations.add(left, right)
                 self._spend(_size(total), scope)
                 return total
             case "===" | "==":
-                return operations.equals(left, right)
+                return operations.equals(left, right, operator == "===")
             case "!==" | "!=":
-                return operations.negate(operations.equals(left, right))
-        return UNKNOWN
+                return operations.negate(operations.equals(left, right, operator == "!=="))
+        return operations.calculate(left, operator, right)
 
     def _ternary(self, node: Node, scope: Scope) -> Any:
         condition = self.value(_field(node, "condition"), scope)
@@ -278,8 +360,9 @@ class Evaluator:
             when_true = self.value(_field(node, "consequence"), scope)
             when_false = self.value(_field(node, "alternative"), scope)
         # `process.env.X ? `${process.env.X}/` : "/"` is one more way to write a default.
-        if operations.is_variable(condition) and (when_true is UNKNOWN or operations.is_variable(when_true)):
-            return when_false
+        for made, default in ((when_true, when_false), (when_false, when_true)):
+            if all(map(operations.is_variable, (condition, made))) and is_default(default):
+                return default
         return either(when_true, when_false)
 
     def _call_expression(self, node: Node, scope: Scope) -> Any:
@@ -291,9 +374,33 @@ class Evaluator:
         if callee.type != "member_expression":
             return self.call(self.value(callee, scope), arguments, scope)
         owner, name = self.value(_field(callee, "object"), scope), source(_field(callee, "property"))
+        if name in _CALLS_BACK and not (
+            isinstance(owner, list) and name in ("forEach", "map", "flatMap", "filter", "find")
+        ):
+            self._call_back(arguments, scope)
+        if name in CHANGING_METHODS and (not self._is_certain or isinstance(owner, Either)):
+            arguments = list(map(perhaps, arguments))
+        if isinstance(owner, Either) and all(isinstance(one, str | list | None) for one in owner.alternatives):
+            owners = [one for one in owner.alternatives if one is not None]
+            with self._uncertain():
+                results = [self._call_method(one, name, arguments, scope) for one in owners]
+            return either(*results, *[None] * (len(owners) < len(owner.alternatives)))
         if not isinstance(owner, str | list):
             return self.call(member(owner, name), arguments, scope)
-        result = call_method(owner, name, arguments, lambda function, values: self.call(function, values, scope))
+        return self._call_method(owner, name, arguments, scope)
+
+    def _call_back(self, arguments: list[Any], scope: Scope) -> None:
+        """Follow a function that code which is not followed may call, for what it would change."""
+        with self._uncertain():
+            for function in (one for one in arguments if isinstance(one, Function)):
+                self.call(function, [UNKNOWN] * 3, scope)
+
+    def _call_method(self, owner: str | list[Any], name: str, arguments: list[Any], scope: Scope) -> Any:
+        def apply(function: Any, values: list[Any], is_certain: bool) -> Any:
+            with self._uncertain(not is_certain):
+                return self.call(function, values, scope)
+
+        result = call_method(owner, name, arguments, apply)
         self._spend(_size(owner) + _size(result), scope)
         return bounded(result)
 
@@ -306,13 +413,15 @@ class Evaluator:
             self._bind(parameter, arguments[position] if position < len(arguments) else None, scope)
         body = _field(node, "body")
         self._calling.append(function)
+        exits = self._exits
         try:
             if body.type != "statement_block":
                 return self.value(body, scope)
             returned: list[Any] = []
-            self.follow(parts(body), scope, returned)
-            return either(*returned) if returned else None
+            ends = self.follow(parts(body), scope, returned)
+            return either(*returned) if ends and returned else either(*returned, None)
         finally:
+            self._exits = exits
             self._calling.pop()
 
 

@@ -5,11 +5,29 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urljoin
 
-from mdkc_action.sites.reading.javascript.operations import is_complete, spread_into, truth
-from mdkc_action.sites.reading.values import UNKNOWN, Call, bounded, possible_items
+from mdkc_action.sites.reading.javascript.operations import (
+    Scalar,
+    as_string,
+    equals,
+    has_known_positions,
+    spread_into,
+    truth,
+)
+from mdkc_action.sites.reading.values import (
+    OTHER_KEYS,
+    UNKNOWN,
+    Call,
+    Perhaps,
+    alternatives,
+    bounded,
+    forget_items,
+    perhaps,
+)
 
-Apply = Callable[[Any, list[Any]], Any]
-"""Gives the result of calling a function with arguments."""
+Apply = Callable[[Any, list[Any], bool], Any]
+"""Gives the result of calling a function with arguments. It is told whether the call certainly happens."""
+
+CHANGING_METHODS = ("push", "unshift", "splice", "pop", "shift", "sort", "reverse", "fill", "copyWithin")
 
 
 def call_function(name: str, arguments: list[Any], working_folder: str) -> Any:
@@ -31,16 +49,18 @@ def call_function(name: str, arguments: list[Any], working_folder: str) -> Any:
                 return bounded(urljoin(base[0], address)) if base else address
             except ValueError:
                 return UNKNOWN
-        case "String" | "Object.freeze" | "Promise.resolve", [value]:
+        case "Object.freeze" | "Promise.resolve", [value]:
             return value
-        case "Boolean", [value]:
+        case "String", [value]:
+            return as_string(value)
+        case "Boolean", [value, *_]:
             return UNKNOWN if truth(value) is None else truth(value)
         case "Object.keys", [dict(mapping)]:
-            return list(mapping)
+            return _listed(mapping, lambda key: key)
         case "Object.values", [dict(mapping)]:
-            return list(mapping.values())
+            return _listed(mapping, mapping.get)
         case "Object.entries", [dict(mapping)]:
-            return [[key, value] for key, value in mapping.items()]
+            return _listed(mapping, lambda key: [key, mapping[key]])
         case "Object.fromEntries", [list(pairs)] if all(_is_pair(pair) for pair in pairs):
             return dict(pairs)
         case "Object.assign", [dict(target), *sources]:
@@ -53,9 +73,9 @@ def call_function(name: str, arguments: list[Any], working_folder: str) -> Any:
 def call_method(owner: str | list[Any], name: str, arguments: list[Any], apply: Apply) -> Any:
     """Give the result of a method of a text or a list."""
     match name, arguments:
-        case "slice", [int(start)]:
+        case "slice", [int(start)] if has_known_positions(owner):
             return owner[start:]
-        case "slice", [int(start), int(end)]:
+        case "slice", [int(start), int(end)] if has_known_positions(owner):
             return owner[start:end]
     if isinstance(owner, str):
         return _text_method(owner, name, arguments)
@@ -70,6 +90,8 @@ def _text_method(text: str, name: str, arguments: list[Any]) -> Any:
             return text.strip()
         case "toLowerCase", []:
             return text.lower()
+        case "toUpperCase", []:
+            return text.upper()
         case "startsWith", [str(start)]:
             return text.startswith(start)
         case "endsWith", [str(end)]:
@@ -78,7 +100,7 @@ def _text_method(text: str, name: str, arguments: list[Any]) -> Any:
             return part in text
         case "split", [str(separator)] if separator:
             return text.split(separator)
-        case "replace", [str(old), str(new)]:
+        case "replace", [str(old), str(new)] if "$" not in new:
             return bounded(text.replace(old, new, 1))
     return UNKNOWN
 
@@ -93,28 +115,58 @@ def _list_method(items: list[Any], name: str, arguments: list[Any], apply: Apply
         case "flat", []:
             return _flatten(items)
         case "map" | "forEach", [function]:
-            return [apply(function, [item, index]) for index, item in enumerate(list(items))]
+            results = _results(items, function, apply)
+            return results if name == "map" else None
         case "flatMap", [function]:
-            return _flatten([apply(function, [item, index]) for index, item in enumerate(list(items))])
-        case "filter", [function]:
-            return [item for item in list(items) if truth(apply(function, [item])) is not False]
-        case "find", [function]:
-            for item in list(items):
-                if (matches := truth(apply(function, [item]))) is not False:
-                    return item if matches else UNKNOWN
-            return None
-        case "includes", [str(item)] if is_complete(items):
-            return item in items
+            return _flatten(_results(items, function, apply))
+        case "filter" | "find", [function]:
+            pairs = zip(list(items), _results(items, function, apply), strict=True)
+            kept = [item if truth(result) else perhaps(item) for item, result in pairs if truth(result) is not False]
+            first = None if not kept else kept[0] if has_known_positions(kept[:1]) else UNKNOWN
+            return kept if name == "filter" else first
+        case "includes", [item] if isinstance(item, Scalar):
+            found = {truth(equals(one, item)) for one in items}
+            return UNKNOWN if None in found or not has_known_positions(items) else True in found
+        case _ if name in CHANGING_METHODS:
+            forget_items(items)
     return UNKNOWN
+
+
+def _results(items: list[Any], function: Any, apply: Apply) -> list[Any]:
+    """Call a function for each item. One that the list may lack gives a result that may be lacking."""
+    results, is_placed = [], True
+    for index, item in enumerate(list(items)):
+        is_certain = not isinstance(item, Perhaps)
+        result = apply(
+            function, [item if is_certain else item.item, index if is_placed else UNKNOWN, items], is_certain
+        )
+        results.append(result if is_certain else perhaps(result))
+        is_placed &= is_certain
+    return results
 
 
 def _flatten(items: list[Any]) -> Any:
     flat: list[Any] = []
     for item in items:
-        flat += [item] if isinstance(item, str | int | float | dict | Call) else possible_items(item)
+        choices = alternatives(item.item if isinstance(item, Perhaps) else item)
+        is_certain = len(choices) == 1 and not isinstance(item, Perhaps)
+        for choice in choices:
+            # A package's function may give a list or one thing, but a plugin's options are never lost in it.
+            is_sure = is_certain and (truth(choice) is not None or (isinstance(choice, Call) and choice.options()))
+            more = choice if isinstance(choice, list) else [choice]
+            flat += more if is_sure else map(perhaps, more)
         if bounded(flat) is UNKNOWN:
             return UNKNOWN
     return flat
+
+
+def _listed(mapping: dict[str, Any], item_for: Callable[[str], Any]) -> list[Any]:
+    """List an object's keys as JavaScript orders them, with the whole numbers first."""
+    numbers = sorted((key for key in mapping if key.isdecimal() and key == str(int(key[:9]))), key=int)
+    keys = dict.fromkeys([*numbers, *mapping])
+    if OTHER_KEYS in mapping:
+        return [perhaps(UNKNOWN if key == OTHER_KEYS else item_for(key)) for key in keys]
+    return list(map(item_for, keys))
 
 
 def _is_pair(pair: Any) -> bool:

@@ -10,15 +10,16 @@ import orjson
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
+from mdkc_action.markdown.values import from_json
 from mdkc_action.sites.reading.data import read_data
+from mdkc_action.sites.reading.environment import known_variables
 from mdkc_action.sites.reading.files import ConfigurationError, Files, join
 from mdkc_action.sites.reading.javascript import EXTENSIONS
-from mdkc_action.sites.reading.javascript.environment import known_variables
 from mdkc_action.sites.reading.javascript.evaluator import Evaluator
 from mdkc_action.sites.reading.javascript.library import call_function
-from mdkc_action.sites.reading.javascript.operations import member
+from mdkc_action.sites.reading.javascript.operations import from_data, member
 from mdkc_action.sites.reading.javascript.scope import Foreign, Function, Import, Scope, parts, source
-from mdkc_action.sites.reading.values import REPOSITORY, UNKNOWN, Unknown, Value
+from mdkc_action.sites.reading.values import REPOSITORY, UNKNOWN, Unknown, Value, as_template_values
 
 MAX_FILES = 300
 
@@ -32,7 +33,7 @@ _ONLY_TYPES = ("export type ", "import type ", "type ", "interface ", "export in
 class Modules:
     """The scripts that one configuration is made of."""
 
-    def __init__(self, files: Files, project: str, variables: dict[str, Any] | None = None) -> None:
+    def __init__(self, files: Files, project: str, variables: dict[str, str] | None = None) -> None:
         self._files = files
         self._project = project
         self._variables = known_variables(project, files) if variables is None else variables
@@ -58,14 +59,23 @@ class Modules:
 
     def follow_statements(self, path: str, statements: list[str], names: dict[str, Any]) -> Scope:
         """Read the imports and exports of an MDX page. One that is not valid is passed over."""
-        scope = Scope(path, names=dict(names))
+        scope = Scope(path, _globals(path, self._variables), dict(names))
         for statement in statements:
             with suppress(ConfigurationError):
                 self._follow(_parse(path, statement, "JavaScript"), scope)
         return scope
 
+    def call(self, function: Function, arguments: list[Any]) -> Any:
+        return self._evaluator.call(function, arguments, function.scope)
+
     def evaluate(self, expression: str, scope: Scope) -> Any:
-        statements = _parse(scope.path, f"({expression}\n)", "JavaScript")
+        """Raises SyntaxError if the text is not one expression."""
+        try:
+            statements = _parse(scope.path, f"({expression}\n)", "JavaScript")
+        except ConfigurationError:
+            raise SyntaxError from None
+        if len(statements) > 1:
+            raise SyntaxError
         return self._evaluator.value(parts(statements[0])[0], scope)
 
     def _load(self, path: str) -> Scope:
@@ -143,10 +153,13 @@ class Modules:
         try:
             if path.endswith(EXTENSIONS):
                 return self._export(self._load(path), name)
-            data = read_data(path, self._files).raw if path.endswith((".json", ".yaml", ".yml")) else UNKNOWN
+            data = self._data(path) if path.endswith((".json", ".yaml", ".yml")) else UNKNOWN
         except ConfigurationError as error:
             return Unknown(error)
         return data if name in (None, "default") else member(data, name)
+
+    def _data(self, path: str) -> Any:
+        return from_data(from_json(as_template_values(read_data(path, self._files).raw)))
 
     def _resolve(self, specifier: str, importer: str) -> str | None:
         """Find the tracked file that an import names."""
@@ -179,7 +192,7 @@ class Modules:
                 return UNKNOWN if text is None else text
             case "JSON.parse", [str(text)]:
                 try:
-                    return orjson.loads(text)
+                    return from_data(orjson.loads(text))
                 except ValueError:
                     return UNKNOWN
         return call_function(function.full_name, arguments, join(REPOSITORY, self._project))
@@ -189,7 +202,7 @@ def _globals(path: str, variables: dict[str, str]) -> Scope:
     file = f"{REPOSITORY}/{path}"
     folder = posixpath.dirname(file)
     exports: dict[str, Any] = {}
-    environment = Foreign("", "process.env", variables | {"PROD": True, "DEV": False})
+    environment = Foreign("", "process.env", variables | {"PROD": True, "DEV": False, "MODE": "production"})
     meta = {"url": f"file://{file}", "dirname": folder, "env": environment}
     names = {"__filename": file, "__dirname": folder, "import.meta": meta, "process": Foreign("", "process", variables)}
     return Scope(path, names={**names, "module": {"exports": exports}, "exports": exports})

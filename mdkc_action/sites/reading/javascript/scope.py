@@ -47,6 +47,14 @@ class Function:
     scope: Scope
 
 
+@dataclass(frozen=True, eq=False)
+class Markup:
+    """An element that is written in JSX, with the variables that its expressions can see."""
+
+    text: str
+    scope: Scope
+
+
 @dataclass(frozen=True)
 class Foreign:
     """Something that a package exports, or a global such as `process.env`, for which `package` is empty."""
@@ -73,4 +81,4 @@ def source(node: Node) -> str:
 
 def parts(node: Node) -> list[Node]:
     """List a node's children, less punctuation and comments."""
-    return [child for child in node.named_children if child.type != "comment"]
+    return [child for child in node.named_children if child.type not in ("comment", "html_comment")]

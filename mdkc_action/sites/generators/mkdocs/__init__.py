@@ -11,19 +11,19 @@ from mdkc_action.markdown.anchors import Anchors, to_ascii
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, MakeAnchors, Syntax
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.dates import read_date
+from mdkc_action.sites.dates import read_date, read_deciding_date
+from mdkc_action.sites.generators.mkdocs import hiding, templates
+from mdkc_action.sites.generators.mkdocs.configuration import by_name, read_configuration, read_one_file
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Site
-from mdkc_action.sites.patterns import EVERYTHING, exactly, excluded_by, gitignore, regexes, wildcards
+from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Period, Site
+from mdkc_action.sites.patterns import EVERYTHING
 from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import ConfigurationError, Files, ancestors, join, within
+from mdkc_action.sites.reading.files import Files, join, within
 from mdkc_action.sites.reading.menus import Item
-from mdkc_action.sites.reading.values import Call, Value, as_json, as_template_values, merged
+from mdkc_action.sites.reading.values import Call, Value, as_template_values, merged
 from mdkc_action.sites.routes import as_file, as_folder, as_prefix, public_url, site_address
-from mdkc_action.sites.rules import Generator
+from mdkc_action.sites.rules import PUBLISHING_VARIANTS, Generator
 
-_PLAIN_SETTINGS = ("site_name", "site_url", "site_author", "site_description", "repo_url", "repo_name", "extra")
-_MAX_INHERITED = 10
 _DATE_LETTERS = {"yyyy": "%Y", "MM": "%m", "dd": "%d"}
 
 
@@ -66,16 +66,21 @@ class MkDocs(Generator):
     configuration_names = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")
     usual_folders = ("docs",)
     navigation_names_files = True
+    yes_is_true = True
     markdown = Syntax(Extension.SNIPPET_INCLUDES, MkDocsAnchors)
-    front_keys = ("date", "categories", "password")
+    front_keys = ("date", "categories", "level", "use_secret", "obfuscate")
 
     def read(self, path: str, root: str, files: Files) -> Site | None:
-        own = _read_file(path, files)
-        config = _with_inherited(own, path, files)
+        own, config = read_one_file(path, files), read_configuration(path, files)
         folder = config["docs_dir"].path(root, "docs") or (root if config["docs_dir"].text() else join(root, "docs"))
-        plugins = _by_name(config["plugins"])
+        plugins = by_name(config["plugins"])
         language = language_tag((config["theme"]["language"] | config["theme"]["locale"]).text())
-        main = PageSet(folder, language=language, exclusions=_exclusions(config, plugins, folder, files))
+        main = PageSet(folder, language=language, exclusions=hiding.exclusions(config, plugins, root, folder, files))
+        stem, extension = posixpath.splitext(path)
+        if public := files.first(stem + variant + extension for variant in PUBLISHING_VARIANTS):
+            other = read_configuration(public, files)
+            main.exclusions.extend(hiding.exclusions(other, by_name(other["plugins"]), root, folder, files))
+        has_snippets, snippet_folders = templates.snippets(config, root)
         host, base = public_url(config["site_url"]), _mike_alias(config, plugins, files)
         notes = []
         if not own["site_url"].is_set and _inherits_from_a_site(own, root, files):
@@ -92,10 +97,13 @@ class MkDocs(Generator):
             {
                 "directory_urls": config["use_directory_urls"].flag(True),
                 "blog": _blog(plugins["blog"]) if "blog" in plugins else None,
+                "is_encrypted": "encryptcontent" in plugins,
                 "defaults": _meta_files(plugins["meta"], folder, files) if "meta" in plugins else {},
             },
             notes,
-            _anchor_style(_by_name(config["markdown_extensions"])),
+            _anchor_style(by_name(config["markdown_extensions"])),
+            0 if has_snippets else Extension.SNIPPET_INCLUDES.value,
+            snippet_folders,
         )
 
     def anchors(self, style: str) -> MakeAnchors:
@@ -116,7 +124,16 @@ class MkDocs(Generator):
         return values
 
     def hides(self, page: Page) -> Hidden | None:
-        return Hidden("its front matter sets a password") if page.front["password"].text() else None
+        keys = ("level", "use_secret", "obfuscate") if page.site.options.get("is_encrypted") else ()
+        return next(
+            (Hidden(f"its front matter sets `{key}`, so it is encrypted") for key in keys if page.front[key].is_set),
+            None,
+        )
+
+    def period(self, page: Page) -> Period:
+        blog, date = page.site.options.get("blog"), page.front["date"]["created"] | page.front["date"]
+        is_embargoed = blog and blog["has_embargo"] and within(page.stem, blog["posts"]) and date.is_set
+        return Period(read_deciding_date(date.text())) if is_embargoed else Period()
 
     def route(self, page: Page, prefix: str) -> str | None:
         stem: str | None = page.stem
@@ -131,20 +148,11 @@ class MkDocs(Generator):
         return prefix + as_file(stem, ".html", "index", "README")
 
     def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
-        config = _with_inherited(_read_file(path, files), path, files)
-        plugins, extensions = _by_name(config["plugins"]), _by_name(config["markdown_extensions"])
-        found: dict[str, Any] = {}
-        if "include-markdown" in plugins:
-            found["tag_includes"] = site.docs_dir
-        for name in extensions.keys() & {"markdown_include.include", "mdx_include"}:
-            found["bang_includes"] = extensions[name]["base_path"].path(site.root, ".") or ""
-        if (plugin := plugins.get("macros", plugins.get("markdownextradata"))) is not None:
-            found |= _jinja(plugin, config, site, files)
-        return found
+        return templates.read_templates(read_configuration(path, files), site, files)
 
     def filler(self, context: Context) -> Filler:
         if "{" not in context.page.text and "[[" not in context.page.text and "<<" not in context.page.text:
-            return Filler()
+            return Filler(context.variable)
         from mdkc_action.sites.templates.mkdocs import MkDocsFiller
 
         return MkDocsFiller(context)
@@ -156,95 +164,9 @@ class MkDocs(Generator):
         return list(_titled(config["nav"], ()))
 
 
-def _jinja(plugin: Value, config: Value, site: Site, files: Files) -> dict[str, Any]:
-    """Follow the macros plugin, whose values are the `extra` table and the files of `include_yaml`."""
-    values = {name: value.raw for name, value in config["extra"].entries().items()}
-    for item in plugin["include_yaml"].items():
-        for name, file in ({"": item} if item.text() else item.entries()).items():
-            data = read_mapping(file.path(site.root) or "", files).raw or {}
-            values = merged(values, {name: data} if name else data)
-    settings = {key: config[key].raw for key in _PLAIN_SETTINGS}
-    marks = [
-        [plugin[f"j2_{kind}_{side}_string"].text() or mark for side, mark in zip(("start", "end"), pair, strict=True)]
-        for kind, pair in (("variable", ("{{", "}}")), ("block", ("{%", "%}")), ("comment", ("{#", "#}")))
-    ]
-    # The folder is relative to wherever the site is built from.
-    include_folders = [plugin["include_dir"].path(folder) for folder in ancestors(f"{site.root}/")]
-    module = join(site.root, plugin["module_name"].text() or "main")
-    return {
-        "values": as_template_values({"config": settings, "extra": config["extra"].raw} | values),
-        "jinja": {
-            "marks": marks,
-            "includes": next(filter(files.has_folder, filter(None, include_folders)), site.docs_dir),
-            "by_default": plugin["render_by_default"].flag(True),
-        },
-        "has_module": files.has(f"{module}.py") or files.has_folder(module) or plugin["modules"].is_set,
-    }
-
-
-def read_configuration(path: str, files: Files) -> Value:
-    return _with_inherited(_read_file(path, files), path, files)
-
-
-def _read_file(path: str, files: Files) -> Value:
-    config = read_mapping(path, files)
-    return config["project"] | config if path.endswith(".toml") else config
-
-
-def _with_inherited(config: Value, path: str, files: Files) -> Value:
-    values, child = config.raw, path
-    for _ in range(_MAX_INHERITED):
-        parent = config["INHERIT"].path(posixpath.dirname(child))
-        if parent is None:
-            return Value(values)
-        if not files.has(parent):
-            raise ConfigurationError(child, f"inherits from {parent}, which git does not track. Add that file to git")
-        config, child = _read_file(parent, files), parent
-        values = merged(config.raw or {}, values)
-    raise ConfigurationError(path, f"`INHERIT` goes round in a circle, or over {_MAX_INHERITED} files. Shorten it")
-
-
 def _inherits_from_a_site(config: Value, root: str, files: Files) -> bool:
     folder, name = posixpath.split(config["INHERIT"].path(root) or "")
     return name in MkDocs.configuration_names and folder != root and files.has_markdown(join(folder, "docs"))
-
-
-def _by_name(listed: Value) -> dict[str, Value]:
-    """Give the plugins or extensions that are switched on, which may be written as a list or as a mapping."""
-    found: dict[str, Value] = {}
-    for item in listed.items():
-        name = item.text()
-        found |= {name: Value()} if name else item.entries()
-    return {
-        name.removeprefix("material/").removeprefix("markdown.extensions."): options
-        for name, options in found.items()
-        if options["enabled"].flag() is not False
-    }
-
-
-def _exclusions(config: Value, plugins: dict[str, Value], folder: str, files: Files) -> list[Exclusion]:
-    exclude, search = plugins.get("exclude", Value()), plugins.get("exclude-search", Value())
-    # A README gives way to an index page beside it.
-    readmes = [
-        path for path in files.named(folder, "README.md") if files.has(path.removesuffix("README.md") + "index.md")
-    ]
-    redirected = plugins.get("redirects", Value())["redirect_maps"].entries()
-    unsearched = [f"{start}{name}" for name in search["exclude"].texts() for start in ("", "*/")]
-    searched = [(pattern, False) for pattern, _ in wildcards(search["ignore"].texts())]
-    return [
-        *excluded_by("exclude_docs", config["exclude_docs"], folder, _lines),
-        *excluded_by("draft_docs", config["draft_docs"], folder, _lines),
-        *excluded_by("exclude", exclude["glob"], folder, wildcards),
-        *excluded_by("exclude", exclude["regex"], folder, lambda texts: regexes(f"^(?:{text})" for text in texts)),
-        Exclusion(folder, [("^templates/", True)], "MkDocs leaves out the `templates` folder"),
-        Exclusion("", exactly(readmes), "the index page beside it takes its address"),
-        Exclusion(folder, exactly(redirected), "its address is redirected"),
-        Exclusion(folder, wildcards(unsearched) + searched, "its site keeps it out of search", is_served=True),
-    ]
-
-
-def _lines(texts: list[str]) -> Patterns:
-    return gitignore(line.partition(" #")[0].strip() for text in texts for line in text.splitlines())
 
 
 def _languages(main: PageSet, plugin: Value) -> list[PageSet]:
@@ -259,7 +181,7 @@ def _languages(main: PageSet, plugin: Value) -> list[PageSet]:
     page_sets = []
     for code in dict.fromkeys([default, *languages] if default else languages):
         page_set = replace(main, prefix="" if code == default else f"{code}/", language=language_tag(code))
-        if languages.get(code, Value())["build"].flag() is False:
+        if languages.get(code, Value())["build"].may_be(False):
             page_set = replace(page_set, exclusions=[Exclusion("", EVERYTHING, "its language is not built")])
         if plugin["docs_structure"].text() == "folder":
             page_sets.append(replace(page_set, folder=join(main.folder, code)))
@@ -299,7 +221,7 @@ def _navigation(nav: Value, folder: str) -> Iterator[tuple[str, Entry]]:
 def _meta_files(plugin: Value, folder: str, files: Files) -> dict[str, Any]:
     """Give the front matter that Material's meta plugin supplies to each folder, from the outermost."""
     paths = sorted(files.named(folder, plugin["meta_file"].text() or ".meta.yml"), key=len)
-    return {posixpath.dirname(path): as_json(read_mapping(path, files).raw or {}) for path in paths}
+    return {posixpath.dirname(path): as_template_values(read_mapping(path, files).raw or {}, True) for path in paths}
 
 
 def _anchor_style(extensions: dict[str, Value]) -> str | None:
@@ -323,6 +245,7 @@ def _blog(plugin: Value) -> dict[str, Any]:
     return {
         "folder": folder,
         "posts": join((plugin["post_dir"].text() or "{blog}/posts").replace("{blog}", folder or ".")),
+        "has_embargo": plugin["draft_if_future_date"].may_be(True),
         "format": plugin["post_url_format"].text() or "{date}/{slug}",
         "date_format": plugin["post_url_date_format"].text() or "yyyy/MM/dd",
     }

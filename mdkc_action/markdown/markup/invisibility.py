@@ -1,0 +1,40 @@
+"""The usual ways to write that an element is not shown."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_HIDING_CLASS = (
+    r"(?:(?:is|u|tw|js|content)-)?(?:hidden|hide|invisible)|d-none|display-none|sr-only|visually-?hidden"
+    r"|screen-reader-(?:only|text)"
+)
+# Such as `md:block` and `d-lg-flex`, which show an element on some screens.
+_SHOWING_CLASS = r"(?:\S+:|d-[a-z]{2,3}-)(?:block|flex|grid|inline\S*|table\S*|visible)"
+_HIDING_STYLE = (
+    r"""(?i)(?<![-\w])(?:display["']?\s*+:[^;,}]*?\bnone|visibility["']?\s*+:[^;,}]*?\b(?:hidden|collapse)"""
+    r"""|(?:opacity|font-?size)["']?\s*+:\s*+["']?0(?![.\d]*[1-9])|(?:left|top)["']?\s*+:\s*+["']?-[0-9]{4})"""
+)
+_TAB_PANEL = r"(?i)(?<![a-z])tab(?:s|bed|pane|panel|item|content)?(?![a-z])"
+_BEARING = frozenset({"hidden", "aria-hidden", "style", ":style", "class", "classname", ":class"})
+
+
+def hides(attributes: Mapping[str, Any]) -> bool:
+    """A panel that a script shows when its tab is chosen does not count."""
+    if _BEARING.isdisjoint(attributes):
+        return False
+    classes = re.findall(r"[-\w:]*\w", _texts(attributes, "class", "classname", ":class"))
+    is_hidden = (
+        attributes.get("hidden") not in (None, False, "until-found")
+        or attributes.get("aria-hidden") in (True, "true")
+        or re.search(_HIDING_STYLE, _texts(attributes, "style", ":style"))
+        or (_any_is(_HIDING_CLASS, classes) and not _any_is(_SHOWING_CLASS, classes))
+    )
+    return bool(is_hidden) and not re.search(_TAB_PANEL, _texts(attributes, "role", "class", "classname"))
+
+
+def _texts(attributes: Mapping[str, Any], *keys: str) -> str:
+    return " ".join(str(attributes[key]) for key in keys if attributes.get(key))
+
+
+def _any_is(pattern: str, names: list[str]) -> bool:
+    return any(map(re.compile(pattern).fullmatch, names))

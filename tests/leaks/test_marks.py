@@ -1,0 +1,17 @@
+"""What readers see is in the index, and what they may not see is not."""
+
+import pytest
+
+from tests.leaks.configurations import REPOSITORIES
+from tests.leaks.marks import index_and_compare
+from tests.leaks.passages import SITES, files_of
+
+
+@pytest.mark.parametrize("site", SITES)
+def test_a_passage_in_doubt_stays_out(repo, site):
+    assert index_and_compare(repo, files_of(site)) == []
+
+
+@pytest.mark.parametrize("name", REPOSITORIES)
+def test_a_page_in_doubt_stays_out(repo, name):
+    assert index_and_compare(repo, REPOSITORIES[name]) == []

@@ -21,11 +21,14 @@ from mdkc_action.built.tree import (
 from mdkc_action.built.writer import Writer, code_span
 from mdkc_action.markdown.source import fenced
 
-_NOT_CODE = (
-    "button, script, style, svg, .linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .gutter, .boring,"
-    " .hidden, .sr-only, .ttc, .twoslash-popup-container, [data-nosnippet], [hidden], a.headerlink"
+_NOT_CODE_CLASSES = (
+    ".linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .gutter, .boring, .hidden, .sr-only, .ttc,"
+    " .twoslash-popup-container, .headerlink"
 )
-_IN_CODE = f":is(br, div, [style*=none], {_NOT_CODE}, {UNSEARCHED})"
+_IN_CODE = (
+    ":is(br, div, button, script, style, svg, [style*=none], [hidden], [data-nosnippet],"
+    f" [class]:is({_NOT_CODE_CLASSES}), {UNSEARCHED})"
+)
 _LANGUAGE_CLASS = re.compile(r"(?:^| )(?:language-|lang-|highlight-(?:source-)?|sourceCode |brush: ?)([\w+#.-]+)")
 _BARE_LANGUAGE = re.compile(
     r"bash|c|cpp|css?|go|html|java(?:script)?|js(?:on)?|julia|mermaid|python|r|ruby|rust|sh(?:ell)?|sql|toml|tsx?"

@@ -20,11 +20,14 @@ _NESTING_TAG = re.compile(
     rb"|(/?)(div|[uod]l|section|article|aside|blockquote|pre|details|figure|span|em|strong|font|[biu])[\s>])",
     re.I | re.S,
 )
+# These can be most of a page's elements, and it is quicker to take them off than to parse them.
+_COLOURED_WORD = re.compile(rb'<span style="(?:(?:--[\w-]++|color):#\w++;?)++">([^<]*+)</span>')
 
 
 def parse_within_limits(html: bytes) -> LexborHTMLParser:
     if len(html) > MAX_BYTES:
         raise DocumentError(f"it is larger than {MAX_BYTES:,} bytes. Split the page, or exclude it")
+    html = b"".join(_COLOURED_WORD.split(html))
     if html.count(b"<") > _MANY_TAGS:
         _check_open_tags(html)
     # With its events on, the parser goes through a whole drop-down list for each option.

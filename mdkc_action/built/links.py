@@ -9,7 +9,6 @@ from mdkc_action.built.tree import (
     HEADINGS,
     LEVELS,
     ancestors,
-    anywhere_in,
     class_of,
     contents,
     has_text,
@@ -22,11 +21,11 @@ from mdkc_action.built.tree import (
 
 _PERMALINK_TEXTS = frozenset(["", "#", "¶", "§", "¤", "◆", "🔗", "∞", "↩", "↩︎"])
 # The converter writes each of these on one line, whatever it holds.
-_INLINE_TAGS = (
-    *("a", "b", "strong", "i", "em", "s", "del", "ins", "sup", "sub", "code", "tt", "kbd", "samp", "var", "cite"),
-    *("label", "q", "dfn", "abbr", "strike", "legend", "figcaption", "summary", "mark", "ruby"),
+_INLINE = (
+    "a, b, strong, i, em, s, del, ins, sup, sub, code, tt, kbd, samp, var, cite, label, q, dfn, abbr, strike, legend,"
+    " figcaption, summary, mark, ruby"
 )
-_BLOCKS = f"p, div, pre, ul, ol, table, {HEADINGS}"
+_BLOCKS = "p, div, pre, ul, ol, table, h1, h2, h3, h4, h5, h6"
 _CACHE_BUSTER = re.compile(r"\?(?:v|ver|version|hash|t|ts)=[\w.-]+$")
 _LINE_NUMBER = re.compile(r":\d+$")
 
@@ -68,15 +67,14 @@ def tidy_links(content: Node, file_name: str, base: str | None) -> None:
 
 def open_cards(content: Node) -> None:
     """Markdown has no link or emphasis around blocks. A link, as on a card, goes to the first line in it."""
-    for block in content.css(f":is({_BLOCKS}){anywhere_in(*_INLINE_TAGS)}"):
-        for wrapper in [node for node in ancestors(block) if node.tag in _INLINE_TAGS]:
-            lines = (node for node in wrapper.css(f":is({HEADINGS}, p, div)") if has_text(node))
-            title = next((node for node in lines if len(node.css(f":is({_BLOCKS})")) == 1), None)
-            if title and "href" in wrapper.attrs:
-                link = new_element(wrapper, "a", *contents(title))
-                link.attrs["href"] = wrapper.attrs.sget("href")
-                title.replace_with(new_element(wrapper, "p", link), move=True)
-            rename(wrapper, "div")
+    for wrapper in content.css(f":is({_INLINE}):has({_BLOCKS})"):
+        lines = (node for node in wrapper.css(f":is({HEADINGS}, p, div)") if has_text(node))
+        title = next((node for node in lines if len(node.css(f":is({_BLOCKS})")) == 1), None)
+        if title and "href" in wrapper.attrs:
+            link = new_element(wrapper, "a", *contents(title))
+            link.attrs["href"] = wrapper.attrs.sget("href")
+            title.replace_with(new_element(wrapper, "p", link), move=True)
+        rename(wrapper, "div")
 
 
 def _source_of(picture: Node) -> str:

@@ -22,6 +22,7 @@ LINES = "if dry:\n    fire()"
         (f'<table><tr><td><pre>1\n2</pre></td><td><pre data-lang="py">{LINES}</pre></td></tr></table>', "py"),
         ('<pre><span class="linenos">1</span>if dry:\n<span class="linenos">2</span>    fire()</pre>', ""),
         ('<pre><span style="user-select:none">1</span>if dry:\n<span style="border:none">    fire()</span></pre>', ""),
+        ('<pre><span style="color:#f00">if</span> dry:\n<span style="--light:#000;">    fire()</span></pre>', ""),
         ("<pre><div>if dry:<br></div><div>    fire()<br></div></pre>", ""),
         ("<pre><div><div>if dry:</div></div><div><div>    fire()</div></div></pre>", ""),
         ('<pre><span class="line">if dry:</span><span class="line">    fire()</span></pre>', ""),

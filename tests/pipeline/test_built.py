@@ -64,6 +64,14 @@ def test_a_worker_that_is_spawned_can_be_given_the_pages(built):
     assert pickle.loads(pickle.dumps(origin)).parse("beds.html") == origin.parse("beds.html")
 
 
+def test_a_page_that_pagefind_would_pass_over_stays_out(built):
+    build(built, "beds.html", more="<pre>&lt;main data-pagefind-body&gt;</pre>")
+    assert built.report()["removed"] == []
+    for path in PAGES[1:]:
+        built.edit(f"site/{path}", "<main", "<main data-pagefind-body", add=False)
+    assert built.report()["removed"] == ["beds.html"]
+
+
 def test_selectors_choose_the_content(built):
     built.write(
         "site/beds.html", html("Beds", "Soil", more='<div id="x"><p>Kept.</p><p class="a">Gone.</p></div>'), add=False

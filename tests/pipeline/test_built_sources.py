@@ -111,6 +111,45 @@ def test_a_page_that_includes_a_hidden_file_loses_that_text(site):
     ]
 
 
+@pytest.mark.parametrize(
+    ("marked", "shown", "left"),
+    [
+        (
+            "Sow. <llm-exclude>Ask [Zed](a.md).</llm-exclude> Reap.",
+            '<p>Sow. Ask <a href="a">Zed</a>. Reap.</p>',
+            "Sow. Reap.",
+        ),
+        (
+            "<llm-exclude>\n\n```sh\nzed\n```\n\n1. Ask\n\n</llm-exclude>\n\nReap.",
+            "<pre>zed</pre><ol><li>Ask</ol><p>Reap.",
+            "Reap.",
+        ),
+        (
+            "## Zed {data-search-exclude}\n\nAsk.\n\n## Crops\n\nReap.",
+            '<h2 id="zed">Zed</h2><p>Ask.<h2>Crops</h2><p>Reap.',
+            "Reap.",
+        ),
+        ("<p data-pagefind-ignore>Ask Zed.</p>\n\nReap.", "<p data-pagefind-ignore>Ask Zed.<p>Reap.", "Reap."),
+        ("<llm-exclude>Ask :star: Zed.</llm-exclude>", "<p>Ask ⭐ Zed.</p>", None),
+    ],
+)
+def test_a_passage_that_is_marked_against_assistants_stays_out_or_else_its_page(site, marked, shown, left):
+    build(site, "pots/index.html", more=shown)
+    site.run()
+    site.write("docs/pots.md", f"{page('pots', 'Clay')}\n{marked}\n")
+    site.run()
+    text = field(site, "text").get("pots/index.html")
+    assert text is None if left is None else " ".join(text.split()).endswith(left)
+    assert "zed" not in str(site.records()).lower() and "```" not in str(site.records())
+
+
+def test_a_page_in_doubt_stays_out_of_the_build_too(site):
+    site.write("mkdocs.yml", "exclude_docs: !ENV HIDDEN\n")
+    report = site.report()
+    assert (report["documents"], report["in_doubt"]) == (0, 2)
+    assert "The index is empty" in report["warnings"][0]["message"]
+
+
 def test_an_excerpt_of_a_hidden_page_stays_out_of_the_page_that_lists_it(site):
     site.write("docs/plans.md", f"# Big Plans\n\nWe buy the *quarry* in the spring, and nobody may know. {FILLER}\n")
     excerpt = '<h3><a href="../plans/">Big Plans</a></h3><p>We buy the quarry in the spr…</p><p>Lock up.</p>'

@@ -25,13 +25,13 @@ class Hiding:
         """List what may decide the text of any page, besides its own source."""
         return [(name, list(map(self._source.blob, paths))) for name, paths in self._sources_by_name.items()]
 
-    def apply(self, page: str, markdown: str) -> tuple[str, str | None]:
+    def apply(self, page: str, markdown: str, html: bytes) -> tuple[str, str | None]:
         """Give the Markdown that may be indexed, and if there is none, the reason."""
         facts = self._matches.source_of(page)
         if self._sources_by_name and (linked := linked_names(markdown) & self._sources_by_name.keys()):
             hidden = {name: "\n".join(map(self._text, self._sources_by_name[name])) for name in linked}
             markdown = without_excerpts(markdown, self._text(facts.path), hidden)
-        left = None if facts.passages is None else without_passages(markdown, facts.passages)
+        left = None if facts.passages is None else without_passages(markdown, facts.passages, html)
         if left is None:
             return "", _NOT_FOUND
         return (left, None) if left.strip() else ("", "its source hides all of its text")

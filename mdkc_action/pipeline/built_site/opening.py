@@ -11,7 +11,7 @@ from mdkc_action.index.layout import is_built_page
 from mdkc_action.pipeline.built_site.addresses import find_base
 from mdkc_action.pipeline.built_site.hiding import Hiding
 from mdkc_action.pipeline.built_site.matching import match_sources
-from mdkc_action.pipeline.built_site.pages import DEVELOPMENT, BuiltPages
+from mdkc_action.pipeline.built_site.pages import DEVELOPMENT, BuiltPages, has_marked_body
 from mdkc_action.pipeline.built_site.places import Places
 from mdkc_action.pipeline.built_site.selection import refuse_idle_exclusions, unselected_pages
 from mdkc_action.pipeline.built_site.sources import describe_sources, is_page_source
@@ -63,7 +63,8 @@ def open_built_pages(
     base = find_base(files, pages, heads, matches, site, settings)
     places = Places(matches, site, base, find_versions(folder, files, pages))
     hiding = Hiding(source, matches, unselected)
-    return BuiltPages(files, pages, source, settings, selectors, sites, matches, places, hiding)
+    marks_bodies = not selectors.keep and _marks_bodies(files, pages, list(heads))
+    return BuiltPages(files, pages, source, settings, selectors, sites, matches, places, hiding, marks_bodies)
 
 
 def _refuse_other_folder(folder: Path, files: FolderSource, pages: list[str]) -> None:
@@ -97,6 +98,16 @@ def _with_untracked(workspace: Workspace, tracked: Source, untracked: list[str],
     # HTML that git does not track is another build's.
     paths = [path for path in untracked + ignored if _is_source(path, folder) and not is_built_page(path)]
     return WithUntracked(tracked, workspace.root, paths)
+
+
+def _marks_bodies(files: FolderSource, pages: list[str], sample: list[str]) -> bool:
+    """Every page is worth searching only where Pagefind has run."""
+    has_run = any(path.endswith("pagefind/pagefind-entry.json") for path in files.paths())
+    for page in pages if has_run else sample:
+        with suppress(DocumentError, UnavailableError):
+            if has_marked_body(files.read(page)):
+                return True
+    return False
 
 
 def _sample_heads(files: FolderSource, pages: list[str]) -> dict[str, HeadFacts]:

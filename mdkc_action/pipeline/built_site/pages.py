@@ -5,6 +5,7 @@ changed is not chunked.
 """
 
 import posixpath
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -41,6 +42,10 @@ _FEW = 50  # changed pages, whose chunks are worth keeping in memory so that the
 _NO_HTML = HtmlPage("", None, HeadFacts())
 
 
+def has_marked_body(html: bytes) -> bool:
+    return b"data-pagefind-body" in html and bool(re.search(rb"<\w[^<>]{0,2000}?\sdata-pagefind-body", html))
+
+
 class _Converted(NamedTuple):
     html: HtmlPage
     place: Placement
@@ -68,6 +73,8 @@ class BuiltPages:
     matches: Matches
     places: Places
     hiding: Hiding
+    marks_bodies: bool
+    """Whether the site marks its content for Pagefind, which then leaves out each page that has no such mark."""
     weight: int = 8
 
     @property
@@ -134,7 +141,13 @@ class BuiltPages:
 
     @cached_property
     def _surroundings(self) -> bytes:
-        ours = __version__, CHUNKER, tuple(self.selectors), self.sites.key(self.settings.fingerprint())
+        ours = (
+            __version__,
+            CHUNKER,
+            tuple(self.selectors),
+            self.marks_bodies,
+            self.sites.key(self.settings.fingerprint()),
+        )
         return sha256(orjson.dumps((ours, self.places.inputs(), self.hiding.inputs()))).digest()
 
     def _inputs(self, path: str) -> str:
@@ -179,14 +192,17 @@ class BuiltPages:
         """Give a page less what its source hides, and the reason if it stays out."""
         if hidden := self.hiding.reasons.get(path):
             return _NO_HTML, hidden
+        data = self.files.read(path)
+        if self.marks_bodies and not has_marked_body(data):
+            return _NO_HTML, "other pages are marked with `data-pagefind-body`, and it is not"
         # A relative link starts from the page's folder, even where its address has no last slash.
         is_folder = url and posixpath.basename(path) == "index.html" and not url.endswith(("/", ".html"))
-        html = read_page(path, self.files.read(path), f"{url}/" if is_folder else url, self.selectors)
+        html = read_page(path, data, f"{url}/" if is_folder else url, self.selectors)
         if html.head.is_development:
             raise DocumentError(DEVELOPMENT)
         if html.left_out:
             return html, html.left_out.value
-        markdown, hidden = self.hiding.apply(path, html.markdown)
+        markdown, hidden = self.hiding.apply(path, html.markdown, data)
         return html._replace(markdown=markdown), hidden
 
     def _split(self, converted: _Converted) -> ParsedDocument:

@@ -11,17 +11,18 @@ _TARGET = r"\]\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)"
 _STRUCTURE = r"^[ \t>]*+(?:```|~~~|:::).*+"
 # These are written differently in a source and in its built page, and so are no words.
 _WORD = re.compile(
-    rf"(?m){_TARGET}|{_STRUCTURE}|\{{[#:.][^{{}}\n]*+\}}|</?[A-Za-z][^<>]{{0,500}}+>|&#?\w++;|^[ \t>]*+\d++[.)] "
-    r"|(?P<word>[^\W_]++)"
+    rf"(?m){_TARGET}|{_STRUCTURE}|\{{ ?(?:[#:.]|data-)[^{{}}\n]*+\}}|</?[A-Za-z][^<>]{{0,500}}+>"
+    r"|&#?\w++;|^[ \t>]*+\d++[.)] |(?P<word>[^\W_]++)"
 )
 _LINK = re.compile(r"\]\(([^()\s#?]++)")
+_TAG = re.compile(r"<[^<>]*+>")
 _CLOSING = re.compile(rf"(?:{_TARGET}|[^\w\s])*+")
 _OPENING = re.compile(r"[^\w\s]{0,20}\Z")
 _EMPTIED_LINES = re.compile(r"(?<=\n\n)(?:\0\n++)++|(?<![^\n])\0\n")
 _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*+(`{3,}+).*+\n[ \t>]*+\1\n")
 
 
-def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
+def without_passages(markdown: str, passages: Sequence[str], html: bytes) -> str | None:
     """Give None if one of them cannot be found, since the page may then hold it in other words."""
     if not passages:
         return markdown
@@ -33,7 +34,7 @@ def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
         if not wanted:
             continue
         starts = [n for n, word in enumerate(said) if word == wanted[0] and said[n : n + len(wanted)] == wanted]
-        if not starts:
+        if not starts and not _was_dropped(wanted, said, html):
             return None
         spans += [_widened(markdown, words[n].start(), words[n + len(wanted) - 1].end()) for n in starts]
     pieces: list[str] = []
@@ -45,6 +46,12 @@ def without_passages(markdown: str, passages: Sequence[str]) -> str | None:
             pieces += markdown[done:start], "\0", *(f"\n{line}\n\0" for line in structure)
             done = end
     return _tidy("".join([*pieces, markdown[done:]]).split("\n"))
+
+
+def _was_dropped(passage: list[str], said: list[str], html: bytes) -> bool:
+    """Say whether the HTML has the passage and its Markdown has no part of it, because the mark is in the HTML too."""
+    shown = "".join(_words(unescape(_TAG.sub(" ", html.decode(errors="replace")))))
+    return "".join(passage) in shown and _runs(passage).isdisjoint(_runs(said))
 
 
 def linked_names(markdown: str) -> set[str]:

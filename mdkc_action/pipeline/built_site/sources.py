@@ -1,7 +1,6 @@
 """What each source file says about the page that is built from it. It is kept until the file or its site changes."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -17,18 +16,17 @@ from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.markdown.front_matter import FrontMatter
 from mdkc_action.markdown.source import is_markdown, normalise
+from mdkc_action.markdown.withheld import may_mark_text
 from mdkc_action.pipeline.document import parse_source
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.model import Page
 from mdkc_action.sites.reading.files import within
-from mdkc_action.sites.reading.values import Value, merged
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.site_map import SiteMap
 
 _WITH_FRONT_MATTER = (".qmd", ".rmd", ".html", ".njk", ".liquid")
 _OTHER_FORMATS = (".rst", ".ipynb", ".adoc", ".asciidoc", ".org")
-_MARK = r"(?i)llms?[-_:]?(?:exclude|ignore|skip)|<Visibility|data-(?:search-exclude|pagefind-ignore)"
 _LONGEST_ROUTE = 1000
 
 
@@ -121,17 +119,12 @@ def _describe(source: Source, settings: Settings, sites: SiteMap, path: str) -> 
 
             text = normalise(read_text(source, path) or "")
             front = read_front_matter(text, settings.metadata_keys, sites.reads_key)
-            facts = _routed(facts, _with_front_matter(sites.page_at(path), text, front))
+            facts = _routed(facts, sites.page_with_front(path, text, front))
             facts = _placed(facts, text, front, sites)._replace(metadata=front.metadata(settings.metadata_keys)[0])
             orjson.dumps(tuple(facts))
             return facts
     except (DocumentError, UnavailableError) as error:
         return facts._replace(hidden=f"its source cannot be read: {error}", metadata=None, is_in_doubt=True)
-
-
-def _with_front_matter(page: Page, text: str, front: FrontMatter) -> Page:
-    own = {key.lower(): value for key, value in front.values.items()} | front.values
-    return page._replace(front=Value(merged(GENERATORS[page.site.generator].defaults(page), own)), text=text)
 
 
 def _routed(facts: SourceFacts, page: Page) -> SourceFacts:
@@ -169,7 +162,7 @@ def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -
         version=place.version,
         latest=place.latest,
         is_withdrawn=bool(withdrawn),
-        has_marks=bool(re.search(_MARK, text)),
+        has_marks=may_mark_text(text),
         may_include=may_include_markdown(text),
     )
 

@@ -95,6 +95,24 @@ JAVASCRIPT = {
         {"versions.json": '["1"]', "versioned_docs/version-1/a.md": "Secret", "docs/a.md": "Shown"},
         "{disableVersioning: !!process.env.A}",
     ),
+    "no next version": docusaurus({**VERSIONS, "docs/a.md": "Secret"}, "{includeCurrentVersion: false}"),
+    "versions of a function": docusaurus(
+        {"versions.json": '["1"]', "versioned_docs/version-1/a.md": "Secret", "docs/a.md": "Secret"},
+        "{onlyIncludeVersions: chosen()}",
+    ),
+    "no docs": docusaurus({"docs/a.md": "Secret", "blog/a.md": "Shown"}, "false"),
+    "version not indexed": docusaurus({**VERSIONS, "docs/a.md": "Secret"}, "{versions: {current: {noIndex: true}}}"),
+    "preset in doubt": {
+        "docusaurus.config.js": "module.exports = {presets: [process.env.A && ['classic', {}]]}",
+        "docs/a.md": "Secret",
+    },
+    "named and a draft": docusaurus(
+        {"mdkc.toml": 'include = ["internal/"]', "internal/a.md": page("draft: true"), "internal/_b.md": "Secret"},
+        plugins=f"[process.env.A && {PLUGIN}]",
+    ),
+    "named and excluded": docusaurus(
+        {"mdkc.toml": 'include = ["docs/"]', **ONE_FOLDER}, "{exclude: ['internal/**', ...more()]}"
+    ),
     "noIndex": docusaurus({**VERSIONS, "docs/a.md": "Secret"}, "{versions: {current: {noIndex: !process.env.A}}}"),
     "language": docusaurus(
         {"docs/a.md": "Shown", "i18n/fr/docusaurus-plugin-content-docs/current/a.md": "Secret"},
@@ -190,6 +208,20 @@ PYTHON = {
         f"followed: {code}": sphinx(f"exclude_patterns = []\n{code}")
         for code in (
             "exclude_patterns.insert(0, 'internal/*')",
+            "exclude_patterns: list = ['internal/*']",
+            "exclude_patterns = ['a'] + ['internal/*']",
+            "more = ['internal/*']\nexclude_patterns = ['a', *more]",
+            "if f():\n    exclude_patterns = ['internal/*']\nelse:\n    exclude_patterns = []",
+            "if f():\n    pass\nelse:\n    exclude_patterns = ['internal/*']",
+            "with f():\n    exclude_patterns = ['internal/*']",
+            "try:\n    exclude_patterns = ['internal/*']\nexcept OSError:\n    pass",
+            "try:\n    f()\nfinally:\n    exclude_patterns = ['internal/*']",
+            "exclude_patterns = ['internal/*']\ntry:\n    import own\n    exclude_patterns = []\nexcept:\n    pass",
+            "exclude_patterns = ['internal/*']\ntry:\n    f()\nexcept OSError:\n    exclude_patterns = []",
+            "exclude_patterns = ['internal/*']\nfor a in f():\n    exclude_patterns = []",
+            "exclude_patterns = ['internal/*']\nmatch f():\n    case 1:\n        exclude_patterns = []",
+            "a = {'b': ['internal/*']}\nif f():\n    a['b'] = []\nexclude_patterns = ['internal/*'] if a else []",
+            "name = 'internal'\nexclude_patterns = [f'{name}/*']",
             "same = exclude_patterns\nsame += ['internal/*']",
             "for name in ['internal/*']:\n    exclude_patterns.append(name)",
             "try:\n    import own\nexcept ImportError:\n    exclude_patterns = ['internal/*']",
@@ -203,6 +235,9 @@ PYTHON = {
         f"not followed: {code}": sphinx(f"exclude_patterns = []\n{code}", ALL_IN_DOUBT)
         for code in (
             "hide(exclude_patterns)",
+            "from own import exclude_patterns",
+            "exclude_patterns, a = hidden()",
+            "exclude_patterns = 'a'\nexclude_patterns += hidden()",
             "exclude_patterns[:] = ['internal/*']",
             "_ = exclude_patterns.append('internal/*')",
             "exclude_patterns = hidden() or []",
@@ -214,12 +249,52 @@ PYTHON = {
             "include_patterns = chosen()",
         )
     },
+    "set only in a function": sphinx("def setup(app):\n    app.config.exclude_patterns = ['internal/*']", ALL_IN_DOUBT),
+    **{
+        f"substitution: {code}": sphinx(
+            f"myst_enable_extensions = ['substitution']\nmyst_substitutions = {{'open': True}}\n{code}",
+            {"docs/a.md": "{{ 'Secret' if open }} Shown"},
+        )
+        for code in (
+            "myst_substitutions['open'] = False",
+            "if f():\n    myst_substitutions['open'] = False",
+            "myst_substitutions['open'] = False\nif f():\n    myst_substitutions['open'] = True",
+            "myst_substitutions.update(more())",
+            "del myst_substitutions['open']",
+            "del myst_substitutions",
+            "myst_substitutions = {'open': True, **more()}",
+        )
+    },
+    "substitution of a page": sphinx(
+        "myst_enable_extensions = ['substitution']\nmyst_substitutions = {'a': True, 'b': True}",
+        {
+            "mdkc.toml": "variables = {b = false}",
+            "docs/a.md": page("myst: {substitutions: {a: false}}", "{{ 'Secret' if a }} {{ 'Secret' if b }} Shown"),
+        },
+    ),
     "todo": sphinx("todo_include_todos = True", {"docs/a.md": "```{todo}\nShown\n```"}),
     "todo by a variable": sphinx(
         "todo_include_todos = os.getenv('A', True)", {"docs/a.md": "```{todo}\nSecret\n```\n\nShown"}
     ),
 }
 
+HIDING_FRONT_MATTER = (
+    "password: 1234",
+    "llms: false",
+    "encrypt: true",
+    "visibility: Internal",
+    "requires_auth: true",
+    "draft: true",
+    "published: false",
+    "mdkc: false",
+    "unlisted: true",
+    "params: {private: true}",
+    "search: {exclude: true}",
+    "robots: noindex, follow",
+    "robots: {index: false}",
+    "head: [[meta, {name: robots, content: noindex}]]",
+    "audience: [all, Staff]",
+)
 HOOK = "def on_files(files, config):\n    files.remove(files.get_file_from_path('internal/'))"
 SNIPPETS = {"docs/a.md": '--8<-- "a.txt"\n\n--8<-- "b.txt"', "parts/a.txt": "Shown", "docs/b.txt": "Secret"}
 DATA = {
@@ -236,6 +311,9 @@ DATA = {
     "levels": mkdocs(
         "plugins: [encryptcontent]",
         {"docs/a.md": "Shown", "docs/b.md": page("level: staff"), "docs/c.md": page("use_secret: A")},
+    ),
+    "level of a folder": mkdocs(
+        "plugins: [encryptcontent, meta]", {"docs/internal/.meta.yml": "level: a", **ONE_FOLDER}
     ),
     "level with no plugin": mkdocs("", {"docs/a.md": page("level: beginner", "Shown")}),
     "unknown plugin": mkdocs("plugins: [file-filter]", ALL_IN_DOUBT),
@@ -278,6 +356,18 @@ DATA = {
             "content/2020-01-01-c.md": "Shown",
         },
     ),
+    "date before the name": hugo(
+        '[frontmatter]\ndate = ["date", ":filename"]', {"content/2020-01-01-a.md": page("date: 2099-01-01")}
+    ),
+    "dates": hugo(
+        "",
+        {
+            "content/b.md": page("published: 2099-01-01"),
+            "content/c.md": page("date: 2099-01-01"),
+            "content/d.md": page("expiryDate: 2020-01-01"),
+            "content/e.md": page("date: 2020-01-01\nexpiryDate: 2099-01-01", "Shown"),
+        },
+    ),
     "date under another key": hugo(
         '[frontmatter]\npublishDate = ["launch"]\nexpiryDate = ["until", ":default"]',
         {"content/b.md": page("launch: 2099-01-01"), "content/c.md": page("until: 2020-01-01")},
@@ -309,6 +399,20 @@ DATA = {
         "a.md": page("a: 1", "Shown"),
         **dict.fromkeys(("b.md", "c.md"), page("a: 1")),
     },
+    "jekyll's own includes": {
+        "_config.yml": "includes_dir: parts",
+        "mdkc.toml": "variables = {jekyll = {environment = 'staging'}}",
+        "_includes/a.txt": "Secret",
+        "parts/a.txt": "Shown",
+        "a.md": page("a: 1", "{% include a.txt %} {% if jekyll.environment == 'production' %}Secret{% endif %}"),
+    },
+    "MDX in a .md file": docusaurus({"docs/a.md": "{false && <p>Secret</p>} Shown"}),
+    "MDX with no site": {"a.mdx": "{false && <p>Secret</p>} Shown"},
+    "outside the site": mkdocs("", {"docs/a.md": "Shown", "notes/a.md": "Secret"}),
+    "folders of drafts and parts": {
+        "a.md": "Shown",
+        **dict.fromkeys(("_drafts/a.md", "_includes/a.md", "b/_partials/a.md", "_a.mdx"), "Secret"),
+    },
     "mintlify sign-in": {
         "docs.json": '{"navigation": {"groups": [{"public": true, "pages": ["a"]}, {"pages": ["b", "c"]}]}}',
         "a.mdx": "Shown",
@@ -328,13 +432,9 @@ DATA = {
         "src/a.txt": "Secret",
     },
     "front matter": {
-        "a.md": page("password: ''\nvisibility: public\nllms: true", "Shown"),
-        **{
-            f"b{number}.md": page(front)
-            for number, front in enumerate(
-                ("password: 1234", "llms: false", "encrypt: true", "visibility: Internal", "requires_auth: true")
-            )
-        },
+        "mdkc.toml": "skip_when = {audience = 'staff'}",
+        "a.md": page("password: ''\nvisibility: public\nllms: true\nrobots: all\naudience: all", "Shown"),
+        **{f"b{number}.md": page(front) for number, front in enumerate(HIDING_FRONT_MATTER)},
     },
 }
 
@@ -353,6 +453,12 @@ DECLINED = {
     "jupyter book": {"docs/_config.yml": "exclude_patterns: [internal/*]", "docs/_toc.yml": "", **ONE_FOLDER},
     "hexo": {"_config.yml": "source_dir: docs\nignore: [internal/**]", "package.json": '{"hexo": {}}', **ONE_FOLDER},
     "sphinx without MyST": {"docs/conf.py": "exclude_patterns = ['internal']", **ONE_FOLDER},
+    "password": {
+        "mdkc.toml": 'site = "none"',
+        "mkdocs.yml": "site_name: Kiln\nplugins: [encryptcontent: {global_password: a}]",
+        **ALL_IN_DOUBT,
+    },
+    "only some files": {"mdkc.toml": 'site = "none"', **docusaurus(ONE_FOLDER, "{include: ['*.md']}")},
     "unreadable": {"tests/a/mkdocs.yml": "[", "tests/a/docs/a.md": "Shown"},
 }
 

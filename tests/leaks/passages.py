@@ -30,6 +30,10 @@ EVERYWHERE = [
     '<Show when="signed-in">Secret</Show> <Show when="signed-out">Shown</Show>',
     '<Gate roles="staff">Secret</Gate> <If condition="false">Secret</If> <If condition="true">Shown</If>',
     '<Unless condition="true">Secret</Unless> <Unless condition="false">Shown</Unless>',
+    '<Visibility for="humans">Secret</Visibility> <Gate when="staff">Secret</Gate> <Gate when="rain">Shown</Gate>',
+    '<b aria-hidden>Secret</b> <Hide if="true">Secret</Hide> <Draft roles="a">Secret</Draft> Shown',
+    "Shown <b data-search-exclude>Secret</b> <i inert hidden>Secret</i> Shown",
+    '<Chat id="Secret" className="a Secret" sessionToken="Secret" password="a Secret" /> Shown',
     '<Chat token="a Secret" apiKey="Secret" clientSecret="Secret" author="Shown here" method="Shown" />',
 ]
 PLAIN_MARKDOWN = [
@@ -50,17 +54,27 @@ PLAIN_MARKDOWN = [
     "::: {.hidden}\nSecret\n:::\n\n::: {.note}\nShown\n:::",
     "`{: .hidden}` Shown\n\n```\nShown\n{: .hidden}\n```",
     'Shown <Chat token="Secret">',
+    "Secret {: .hidden}\n\nShown",
+    "```\nSecret\n```\n{: .hidden}\n## Shown",
+    "> Shown\n>\n> Secret\n> {: .hidden}\n>\n> Shown",
+    ":::note\nShown\n\nSecret\n{: .hidden}\n\nShown\n:::",
+    "> Secret\n>\n> Secret\n{: .hidden}\n\nShown",
+    "| Secret |\n|---|\n| Secret |\n{: .hidden}\n\nShown",
+    "{: .hidden}\n```\nSecret\n```\n\nShown",
+    '<!-- {{#include shown.txt}} -->\n\n<script>\n--8<-- "notes.txt"\n</script>\n\nShown',
 ]
 
 JEKYLL = {
     "_config.yml": "url: https://kiln.test\nbaseurl: ''\ninternal: false\nopen: yes\nshut: off\nquoted: 'false'\n"
-    "seats: 9\nempty:\nodd: 0x1F\nhooked: true\nlaunch: 2030-01-01\nreplaced: true\n"
+    "seats: 9\nempty:\nodd: 0x1F\nhooked: true\nlaunch: 2030-01-01\nreplaced: true\ncollections: [tools]\n"
     "defaults: [{scope: {path: ''}, values: {staff: no, level: 2}}]",
     "_config.prod.yml": "replaced: false",
     "_plugins/a.rb": "site.config['hooked'] = ENV['A']\npage.data['made'] = true\n",
     "_data/flags.yml": "beta: false\nrows: [{name: Secret, hidden: true}, {name: Shown}]\nodd: {a: !own 1}",
     "_data/rows.csv": "name,public\nSecret,\nShown,yes\n",
     "_data/broken.yml": "[",
+    "_includes/outer.md": "{% include set.md %}",
+    "beside.txt": "Shown",
     "_includes/set.md": "{% assign is_public = true %}",
     "_includes/note.md": "{% if include.show %}{{ include.text }}{% endif %}",
     "notes.txt": "Secret",
@@ -106,11 +120,24 @@ LIQUID = [
     "{% note %}{% if site.internal %}Secret{% endif %}Shown{% endnote %}",
     "```\n{% if site.internal %}Secret{% endif %}Shown\n```",
     "{% raw %}{% if a %}Shown{% endif %}{% endraw %}",
+    "{% for a in (1..2) %}{% if a == 2 %}Secret{% endif %}Shown{% break %}{% endfor %}",
+    "{% for a in (1..2) %}{% if a == 1 %}{% continue %}{% endif %}Shown{% endfor %}",
+    "{% for a in (1..2) %}{% if a == 2 %}Secret{% endif %}{% if page.url %}{% break %}{% endif %}{% endfor %}Shown",
+    "{% for a in (1..2) %}Shown{% else %}Secret{% endfor %}{% for a in site.empty %}Secret{% else %}Shown{% endfor %}",
+    "{% capture a %}{{ page.url }}{% endcapture %}{% if a contains 'page' %}Secret{% endif %}Shown",
+    "{% assign a = true %}{% if page.url %}{% include {{ page.url }} %}{% endif %}{% if a %}Secret{% endif %}Shown",
+    "Shown {% capture a %}Secret",
+    "{% if page.url %}{% include set.md %}{% endif %}{% unless is_public %}Secret{% endunless %}Shown",
+    "{% if page.url %}{% include outer.md %}{% endif %}{% unless is_public %}Secret{% endunless %}Shown",
+    "{% include_relative note.md %}{% include_relative beside.txt %}",
+    "{% unless site.tools %}Secret{% endunless %}{% unless site.data.rows[9].a == nil %}Secret{% endunless %}Shown",
+    "{% raw %}{% endraw %}{% if site.internal %}Secret{% endif %}{% comment %}{% endcomment %}Shown",
+    "{% chat token: 'Secret' %} Shown",
 ]
 
 MKDOCS = {
     "mkdocs.yml": "site_name: Kiln\nplugins: [include-markdown, macros]\nextra:\n  internal: false\n  shut: no\n"
-    "  zero: 0\n  empty:\n  staff: !ENV [STAFF, false]\n  in_ci: !ENV [CI, false]\n  given: !ENV GIVEN\n"
+    "  zero: 0\n  heat: 9\n  empty:\n  staff: !ENV [STAFF, false]\n  in_ci: !ENV [CI, false]\n  given: !ENV GIVEN\n"
     "  overruled: !ENV [OVERRULED, true]\n  rows: [{show: !ENV A}]\n  names: []\n",
     ".github/workflows/docs.yml": "env:\n  OVERRULED: false\n",
     "docs/parts/a.txt": "{% if internal %}Secret{% else %}Shown{% endif %}",
@@ -143,6 +170,10 @@ JINJA = [
     "## Shown {#id}\n\n{% if internal %}Secret{% endif %}",
     '{% include-markdown "parts/a.txt" %}',
     "{{ chat(token='Secret', label='Shown') }}",
+    "{% if heat %}Secret{% else %}Shown{% endif %}{% if not page.meta.answer %}Shown{% else %}Secret{% endif %}",
+    "{% if not git %}Secret{% endif %}{% if not navigation %}Secret{% endif %}Shown",
+    "Shown {% set a %}Secret",
+    "{% if not rows[0].show %}Secret{% endif %}{% if rows == [] %}Secret{% endif %}Shown",
     '```\n--8<-- ".env"\nShown\n```',
     'Launch {{ "\\ud83d\\ude80 Shown \\ud83d" }}',
 ]
@@ -201,6 +232,14 @@ MDX = [
     "import Part from './_other.mdx'\n\n<Part {...more} />",
     "import Part from './_never.mdx'\n\n{false && <Part />} <div hidden><Part /></div> Shown",
     "```js file=../src/keys.txt\n```\n\nShown",
+    "<Chat type={{a: {description: 'Secret'}}} command={{npm: 'Secret'}} /> Shown",
+    "<Card title='Shown' note={{a: 'Secret'}} /> <Card title={{a: 'Secret'}} />",
+    "<ParamField path='Shown' a={['Secret']} />",
+    "{null && 'Secret'} {undefined && 'Secret'} {false ? 'Secret' : null} Shown",
+    "export const Box1 = ({children}) => undefined\n\n<Box1>Secret</Box1> Shown",
+    "export const Box2 = ({children}) => false\n\n<Box2>Secret</Box2> Shown",
+    "export const a = {open: true, ...[1].reduce(f)}\n\n{a.open && 'Secret'} {!a.shut && 'Secret'} Shown",
+    "import {flag} from 'own'\n\n{!flag && 'Secret'} <b hidden={flag}>Secret</b> <Only if={flag}>Secret</Only> Shown",
     "```js\n{false && <p>Shown</p>}\n```\n\n`{a && 'Shown'}`",
 ]
 
@@ -278,11 +317,14 @@ MYST = [
     "```{note}\n:class: hidden\nSecret\n```\n\nShown",
     "{{ 'Secret' if internal else 'Shown' }} {{ 'Secret' if not env.config.a }} {{ 'Secret' if not unset }}",
     "````md\n```{only} internal\nShown\n```\n````",
+    "```{note}\nShown\n\n:::{tip}\n:class: hidden\nSecret\n:::\n```",
 ]
 
 VUE = [
     '<div v-if="false">\n\nSecret\n\n</div>\n<div v-else>\n\nShown\n\n</div>',
     '<p v-if="true">Shown</p>\n<p v-else-if="true">Secret</p>\n<p v-else>Secret</p>',
+    '<p v-if="true">Shown</p>\n<p v-else-if="unknown">Secret</p>\n<p v-else>Secret</p>',
+    '<p v-if="true">Shown</p>\n<p v-else-if="false">Secret</p>\n<p v-else>Secret</p>\n<p v-if="true">Shown</p>',
     '<p v-if="unknown">Secret</p>\n<p v-else>Secret</p>\n<p v-if="!$frontmatter.internal">Shown</p>',
     '<template v-if="import.meta.env.DEV">Secret</template> <template v-if="1 < 2">Shown</template>',
     '<p v-show="false">Secret</p> <p v-show="true">Shown</p> <p :hidden="true">Secret</p> <p :hidden="false">Shown</p>',
@@ -298,6 +340,8 @@ MARKDOC = [
     "{% if $unknown %}Secret{% else /%}Secret{% /if %}{% if own(1) %}Secret{% /if %}{% if ( %}Secret{% /if %}Shown",
     "```\n{% if false %}Secret{% /if %}Shown\n```\n\n```{% process=false %}\n{% if false %}Shown{% /if %}\n```",
     "{% comment %}\nSecret\n{% /comment %}\n\nShown",
+    '{% if equals("a", "b") %}Secret{% /if %}',
+    "{% if equals(1, 2) %}Secret{% /if %}{% if or(false, true) %}Shown{% /if %}",
     "Shown\n\n{% if false %}\nSecret",
 ]
 
@@ -305,6 +349,7 @@ GITBOOK = [
     "{% if visitor.claims.staff %}\nSecret\n{% endif %}\n\n{% if !visitor.claims.unsigned.staff %}\nShown\n{% endif %}",
     "{% if space.vars.internal %}Secret{% endif %}{% if !space.vars.internal %}Shown{% endif %}",
     "{% if !space.vars.unset %}Secret{% endif %}Shown",
+    "{% if !page.vars.unset %}Secret{% endif %}{% if !own.flag %}Secret{% endif %}Shown",
 ]
 
 MINTLIFY = [
@@ -324,6 +369,12 @@ NO_SITE = [
     '```\n--8<-- "notes.txt"\n{{#include notes.txt}}\nShown\n```\n\n`--8<-- "notes.txt"`',
     '--8<-- ".env"\n\n{{#include .aws/credentials}}\n\n<<< ./.env\n\n```{literalinclude} .env\n```\n\nShown',
     '--8<-- "shown.txt"',
+    "{% case a %}{% when 1 %}Secret{% else %}Secret{% endcase %} Shown",
+    "{% if false %}Secret{% elsif a %}Secret{% else %}Secret{% endif %} {% if true %}Shown{% else %}Secret{% endif %}",
+    "{% if false %}Secret{% elsif false %}Secret{% elsif true %}Shown{% endif %}",
+    "{{< note >}}Shown {{< todo >}}Secret{{< /todo >}}{{< /note >}} {{< comment >}}Secret{{< /comment >}}",
+    "{% raw %}a{% endraw %} {% if a %}Secret{% endif %} {% private %}Secret{% endprivate %} Shown",
+    '--8<-- "../notes.txt"\n\n--8<-- "/../notes.txt"\n\nShown',
     "<Members>Shown</Members> <Internal>Shown</Internal> <Private>Secret</Private> <Draft>Secret</Draft>",
 ]
 
@@ -344,7 +395,7 @@ SITES = {
     "mintlify": ({"docs.json": '{"navigation": {}, "seo": {"indexing": "all"}}'}, "p{}.mdx", MINTLIFY),
     "none": (
         {
-            "mdkc.toml": "variables = {is_open = true, heat = 1, Internal = true, Draft = false}",
+            "mdkc.toml": "variables = {is_open = true, heat = 1, Internal = true, Draft = false, comment = true}",
             ".env": "Secret",
             ".aws/credentials": "Secret",
             "notes.txt": "Secret",

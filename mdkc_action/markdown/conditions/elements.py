@@ -70,7 +70,7 @@ class HiddenElements:
             return attributes.get("for") in _FOR_EVERYONE
         for key in names.CONDITIONS:
             value = attributes.get(key, "")
-            if value is None or (key != "condition" and isinstance(value, str) and is_restricted(value)):
+            if value is None or (key != "condition" and isinstance(value, str) and _names_a_few(value)):
                 raise UnresolvedError
             if value in (True, False, "true", "false"):
                 return (value in (True, "true")) != (element.name in ("unless", "hide"))
@@ -94,3 +94,8 @@ class HiddenElements:
         leaf = self._state.leaf_at(element.start)
         is_in_heading = leaf and leaf.kind == HEADING and not leaf.is_tag and element.children
         return Edit(element.start, end, NO_ANCHOR if is_in_heading else "")
+
+
+def _names_a_few(audience: str) -> bool:
+    """Say whether a word such as `staff` or `signed-in` names only some of the readers."""
+    return is_restricted(audience) or is_restricted(f"{audience}-only")

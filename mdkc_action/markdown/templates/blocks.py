@@ -31,6 +31,7 @@ MAX_STEPS = 200_000
 Scope = ChainMap[str, Any]
 
 _DECIDING = ("if", "unless", "case", "for", "tablerow", "call", "filter")
+_SAVING = ("capture", "set", "macro")
 _CHOOSES_A_TEXT = r"""(?s)(?=.*["']).*\b(?:if|and|or|default|d)\b"""
 
 
@@ -211,7 +212,7 @@ class BlockReader:
         written = text[tag.start : tag.end]
         if tag.name == OUTPUT and re.match(_CHOOSES_A_TEXT, tag.argument):
             self.filler.withhold(without_texts(written), error)
-        elif node.bodies and (tag.name.startswith(_DECIDING) or len(node.bodies) > 1):
+        elif node.bodies and (tag.name.startswith(_DECIDING) or tag.name in _SAVING or len(node.bodies) > 1):
             self.filler.withhold(written, error)
         elif not node.bodies or self.filler.shows_blocks_called(tag.name, written):
             self.forget(tag, unknown, scope)

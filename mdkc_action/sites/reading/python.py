@@ -14,6 +14,7 @@ from mdkc_action.sites.reading.values import (
     bounded,
     either,
     forget,
+    forget_keys,
     is_default,
     perhaps,
     possible_items,
@@ -104,7 +105,7 @@ class _Module:
     def _try(self, statement: ast.Try, is_certain: bool) -> None:
         """The body is taken to succeed, unless it imports or calls something."""
         may_fail = any(isinstance(node, ast.Import | ast.ImportFrom | ast.Call) for node in ast.walk(statement))
-        self._follow(statement.body + statement.orelse, is_certain)
+        self._follow(statement.body + statement.orelse, is_certain and not may_fail)
         for handler in statement.handlers if may_fail else ():
             self._follow(handler.body, is_certain=False)
         self._follow(statement.finalbody, is_certain)
@@ -118,17 +119,14 @@ class _Module:
             self.run(path, is_certain)
             self._paths.append(here)
         elif posixpath.basename(name) not in ("typing", "path", "os", "sys", "datetime"):
-            self._forget_all()
-
-    def _forget_all(self) -> None:
-        self.names.update({name: either(value, UNKNOWN) for name, value in self.names.items()} | {OTHER_KEYS: UNKNOWN})
+            forget_keys(self.names)
 
     def _forget_changed(self, code: ast.AST, is_function: bool = False) -> None:
         """Make unknown each name that code which is not followed may change, also as in `app.config.name`."""
         for node in ast.walk(code):
             match node:
                 case ast.Call(func=ast.Name(id=name)) if name in _SETS_ANY_NAME and not is_function:
-                    self._forget_all()
+                    forget_keys(self.names)
                 case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGES:
                     self._forget(_last_name(target))
                 case ast.Expr(value=ast.Call(func=function, args=given)) if _last_name(function) not in _ONLY_READS:
@@ -136,6 +134,7 @@ class _Module:
                         forget(self._value(argument) if isinstance(argument, ast.Name) else None)
                 case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
                     self._forget(_last_name(node))
+                    forget(self.names.get(_last_name(node.value)))
                 case ast.Name(id=name, ctx=ast.Del()):
                     self._forget(name)
                 case ast.Global(names=names):
@@ -186,8 +185,7 @@ class _Module:
             case ast.Starred(value=value):
                 return self._value(value)
             case ast.Dict(keys=keys, values=items):
-                pairs = ((key and self._value(key), item) for key, item in zip(keys, items, strict=True))
-                return {key: self._value(item) for key, item in pairs if isinstance(key, str)}
+                return self._mapping(keys, items)
             case ast.JoinedStr(values=parts):
                 text: Any = ""
                 for part in parts:
@@ -208,6 +206,19 @@ class _Module:
             case ast.Call(func=function, args=[_, default]) if ast.unparse(function) in _READS_ENVIRONMENT:
                 return _default_of_a_variable(self._value(default))
         return UNKNOWN
+
+    def _mapping(self, keys: list[ast.expr | None], items: list[ast.expr]) -> dict[str, Any]:
+        """A key that cannot be known, or a `**` of something unknown, may replace any entry before it."""
+        mapping: dict[str, Any] = {}
+        for key, item in zip(keys, items, strict=True):
+            name, value = key and self._value(key), self._value(item)
+            if isinstance(name, str):
+                mapping[name] = value
+            elif not key and isinstance(value, dict) and OTHER_KEYS not in value:
+                mapping |= value
+            elif not isinstance(key, ast.Constant):
+                forget_keys(mapping)
+        return mapping
 
 
 def _default_of_a_variable(default: Any) -> Any:

@@ -61,6 +61,13 @@ def test_a_page_is_hidden_wherever_the_site_lies_in_the_build(site, folders):
     assert paths(site) == sorted(folder + path for folder in folders for path in (*OPEN, "api/rota.html"))
 
 
+def test_a_page_is_hidden_in_a_language_that_has_no_other(site):
+    site.write("docs/Staff Rota.md", HIDING)
+    build(site, "pt-br/staff-rota/index.html")
+    site.run()
+    assert paths(site) == OPEN
+
+
 def test_pages_outside_the_folder_that_the_settings_name_stay_out(site):
     add_settings(site, 'docs_dir = "docs/open"')
     site.write("docs/open/jars.md", FILLER)
@@ -130,6 +137,7 @@ def test_a_page_that_includes_a_hidden_file_loses_that_text(site):
             "Reap.",
         ),
         ("<p data-pagefind-ignore>Ask Zed.</p>\n\nReap.", "<p data-pagefind-ignore>Ask Zed.<p>Reap.", "Reap."),
+        ("<llm-exclude>Psst.\n\nAsk Zed at noon.</llm-exclude>", "<p hidden>Psst.<p>Ask Zed at noon.", None),
         ("<llm-exclude>Ask :star: Zed.</llm-exclude>", "<p>Ask ⭐ Zed.</p>", None),
     ],
 )

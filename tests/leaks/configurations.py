@@ -100,6 +100,7 @@ JAVASCRIPT = {
         {"versions.json": '["1"]', "versioned_docs/version-1/a.md": "Secret", "docs/a.md": "Secret"},
         "{onlyIncludeVersions: chosen()}",
     ),
+    "another plugin": docusaurus(TWO_FOLDERS, plugins="[['redirects', {id: 'i', path: 'internal'}]]"),
     "no docs": docusaurus({"docs/a.md": "Secret", "blog/a.md": "Shown"}, "false"),
     "version not indexed": docusaurus({**VERSIONS, "docs/a.md": "Secret"}, "{versions: {current: {noIndex: true}}}"),
     "preset in doubt": {
@@ -222,6 +223,9 @@ PYTHON = {
             "exclude_patterns = ['internal/*']\nmatch f():\n    case 1:\n        exclude_patterns = []",
             "a = {'b': ['internal/*']}\nif f():\n    a['b'] = []\nexclude_patterns = ['internal/*'] if a else []",
             "name = 'internal'\nexclude_patterns = [f'{name}/*']",
+            "exclude_patterns = ['internal/*'] or []",
+            "exclude_patterns = [] or [] or ['internal/*']",
+            "exclude_patterns = ['internal/*']\nif f():\n  try:\n    exclude_patterns = []\n  except:\n    pass",
             "same = exclude_patterns\nsame += ['internal/*']",
             "for name in ['internal/*']:\n    exclude_patterns.append(name)",
             "try:\n    import own\nexcept ImportError:\n    exclude_patterns = ['internal/*']",
@@ -235,6 +239,9 @@ PYTHON = {
         f"not followed: {code}": sphinx(f"exclude_patterns = []\n{code}", ALL_IN_DOUBT)
         for code in (
             "hide(exclude_patterns)",
+            "from own import a as exclude_patterns",
+            "exclude_patterns = hidden('a', ['b'])",
+            "include_patterns = ['*.md', 'internal/*']\ninclude_patterns.remove('internal/*')",
             "from own import exclude_patterns",
             "exclude_patterns, a = hidden()",
             "exclude_patterns = 'a'\nexclude_patterns += hidden()",
@@ -262,6 +269,9 @@ PYTHON = {
             "myst_substitutions.update(more())",
             "del myst_substitutions['open']",
             "del myst_substitutions",
+            "myst_substitutions = {'open': True, **{'open': False}}",
+            "myst_substitutions = {'open': True, **{**more()}}",
+            "myst_substitutions = {'open': True, f(): {}}",
             "myst_substitutions = {'open': True, **more()}",
         )
     },
@@ -303,6 +313,15 @@ DATA = {
     "never enabled": mkdocs("plugins: [exclude: {enabled: false, glob: [a.md]}]", {"docs/a.md": "Shown"}),
     "group": mkdocs("plugins: [group: {plugins: [exclude: {glob: [internal/*]}]}]"),
     "one password": mkdocs("plugins: [encryptcontent: {global_password: !ENV A}]", ALL_IN_DOUBT),
+    "one secret": mkdocs("plugins: [encryptcontent: {use_secret: A}]", ALL_IN_DOUBT),
+    "named and not built": mkdocs("exclude_docs: internal/", {"mdkc.toml": 'include = ["docs/"]', **ONE_FOLDER}),
+    "not in the summary": {"book.toml": "", "src/SUMMARY.md": "- [A](a.md)", "src/a.md": "Shown", "src/b.md": "Secret"},
+    "withdrawn and included": {
+        "a.md": '--8<-- "b.md"\n\n--8<-- "_drafts/a.md"\n\n--8<-- "c.md"\n\nShown',
+        "b.md": page("mdkc: false"),
+        "c.md": page("draft: true"),
+        "_drafts/a.md": "Secret",
+    },
     "global level": mkdocs("plugins: [encryptcontent: {password_inventory: {_global: a}}]", ALL_IN_DOUBT),
     "password file": mkdocs("plugins: [encryptcontent: {password_file: a.yml}]", ALL_IN_DOUBT),
     "tracked password file": mkdocs(

@@ -35,6 +35,7 @@ EVERYWHERE = [
     "Shown <b data-search-exclude>Secret</b> <i inert hidden>Secret</i> Shown",
     '<Chat id="Secret" className="a Secret" sessionToken="Secret" password="a Secret" /> Shown',
     '<Chat token="a Secret" apiKey="Secret" clientSecret="Secret" author="Shown here" method="Shown" />',
+    '<Unless condition>Secret</Unless> <Gate when="feature-flag">Secret</Gate> Shown',
 ]
 PLAIN_MARKDOWN = [
     "Type ```fire``` here <!-- Secret --> and `Shown`.",
@@ -133,6 +134,8 @@ LIQUID = [
     "{% unless site.tools %}Secret{% endunless %}{% unless site.data.rows[9].a == nil %}Secret{% endunless %}Shown",
     "{% raw %}{% endraw %}{% if site.internal %}Secret{% endif %}{% comment %}{% endcomment %}Shown",
     "{% chat token: 'Secret' %} Shown",
+    "{% if false %}{% raw %}{% endif %}{% endraw %}Secret{% endif %}Shown",
+    "{% if page.data.flags.rows or site.own.flags.rows %}Secret{% endif %}Shown",
 ]
 
 MKDOCS = {
@@ -176,6 +179,9 @@ JINJA = [
     "{% if not rows[0].show %}Secret{% endif %}{% if rows == [] %}Secret{% endif %}Shown",
     '```\n--8<-- ".env"\nShown\n```',
     'Launch {{ "\\ud83d\\ude80 Shown \\ud83d" }}',
+    "{% set a = '%} Secret' %}{{ '}} Secret' if internal }}Shown",
+    "{# {% endif %} Secret #}{% if not page.meta.title %}Secret{% endif %}Shown",
+    "{% if not config.extra %}Secret{% endif %}{% if not config.site_name %}Secret{% endif %}Shown",
 ]
 
 DOCUSAURUS = {
@@ -190,6 +196,9 @@ DOCUSAURUS = {
     "src/Mounted.js": "export default ({children}) => useMounted() ? <b>{children}</b> : null",
     "src/Dev.js": "export default ({children}) => process.env.NODE_ENV === 'development' ? <b>{children}</b> : null",
     "src/Staff.js": "export default ({children}) => { if (!useUser()) return null; return <b>{children}</b> }",
+    "src/Unset.js": "export default ({children}) => useUser() ? <b>{children}</b> : undefined",
+    "src/Off.js": "export default ({children}) => useUser() ? <b>{children}</b> : false",
+    "mdkc.toml": "variables = {options = {open = true}}",
     "src/Flagged.js": "const on = process.env.A\nexport default ({children}) => <b>{on && children}</b>",
     "docs/_part.mdx": "{props.internal && <p>Secret</p>} {props.open && <p>Shown</p>} {props.unset && 'Secret'}",
     "docs/_other.mdx": "{!props.open && 'Secret'} {!frontMatter.unset && 'Secret'} Shown",
@@ -224,7 +233,7 @@ MDX = [
     "<Only if={frontMatter.internal}>Secret</Only> <Only if={unknown}>Secret</Only> <Only if={1 < 2}>Shown</Only>",
     *(
         f"import {name} from '@site/src/{name}'\n\n<{name}>\n\n{inside}\n\n</{name}>\n\nShown"
-        for names, inside in (("Nothing Title Dev Staff Flagged", "Secret"), ("Box Frame Mounted", "Shown"))
+        for names, inside in (("Nothing Title Dev Staff Unset Off Flagged", "Secret"), ("Box Frame Mounted", "Shown"))
         for name in names.split()
     ),
     "export const Aside1 = () => null\n\n<Aside1>Secret</Aside1> Shown",
@@ -241,6 +250,13 @@ MDX = [
     "export const a = {open: true, ...[1].reduce(f)}\n\n{a.open && 'Secret'} {!a.shut && 'Secret'} Shown",
     "import {flag} from 'own'\n\n{!flag && 'Secret'} <b hidden={flag}>Secret</b> <Only if={flag}>Secret</Only> Shown",
     "```js\n{false && <p>Shown</p>}\n```\n\n`{a && 'Shown'}`",
+    "{!options.shut && 'Secret'} {options.open && 'Shown'}",
+    "import team from '@site/src/team.json'\n\n<Chat description={team[0].door} items={team} /> Shown",
+    "import team from '@site/src/team.json'\n\n<Card title='Shown' note={team[0].door} />",
+    "import team from '@site/src/team.json'\n\n<ParamField path='Shown' note={team[0].door} />",
+    "<Chat description={{a: 'Secret'}} /> <TypeTable other={{a: {description: 'Secret'}}} /> Shown",
+    "<PackageManagerTabs other={{npm: 'Secret'}} /> <Tabs type={{a: {description: 'Secret'}}} /> Shown",
+    "<Tabs command={{npm: 'Secret'}} /> Shown",
 ]
 
 HUGO_TEMPLATES = {
@@ -294,6 +310,7 @@ SHORTCODES = [
     "{{< a.inline >}}{{ if false }}Secret{{ end }}{{< /a.inline >}} Shown",
     "{{< local notes.txt >}} Shown",
     '{{< chat token="Secret" room="Shown" >}}',
+    "{{< weather notes.txt >}} {{< s0 notes.txt />}} Shown",
 ]
 
 SPHINX = {
@@ -318,6 +335,7 @@ MYST = [
     "{{ 'Secret' if internal else 'Shown' }} {{ 'Secret' if not env.config.a }} {{ 'Secret' if not unset }}",
     "````md\n```{only} internal\nShown\n```\n````",
     "```{note}\nShown\n\n:::{tip}\n:class: hidden\nSecret\n:::\n```",
+    "```{note}\n:name: a\n:class: hidden\n\nSecret\n\nSecret\n```\n\nShown",
 ]
 
 VUE = [
@@ -330,6 +348,7 @@ VUE = [
     '<p v-show="false">Secret</p> <p v-show="true">Shown</p> <p :hidden="true">Secret</p> <p :hidden="false">Shown</p>',
     '<p :style="{display: \'none\'}">Secret</p> <p :class="{hidden: a}">Secret</p> Shown',
     "{{ $frontmatter.internal ? 'Secret' : 'Shown' }} {{ unknown && 'Secret' }}",
+    "```md\n<<< ./notes.txt\n```\n\nShown",
 ]
 
 MARKDOC = [
@@ -343,6 +362,7 @@ MARKDOC = [
     '{% if equals("a", "b") %}Secret{% /if %}',
     "{% if equals(1, 2) %}Secret{% /if %}{% if or(false, true) %}Shown{% /if %}",
     "Shown\n\n{% if false %}\nSecret",
+    "{% if $user.heat %}Secret{% /if %}Shown",
 ]
 
 GITBOOK = [
@@ -376,6 +396,8 @@ NO_SITE = [
     "{% raw %}a{% endraw %} {% if a %}Secret{% endif %} {% private %}Secret{% endprivate %} Shown",
     '--8<-- "../notes.txt"\n\n--8<-- "/../notes.txt"\n\nShown',
     "<Members>Shown</Members> <Internal>Shown</Internal> <Private>Secret</Private> <Draft>Secret</Draft>",
+    "{% ifnot is_open %}Secret{% endifnot %} Shown",
+    '<!--\n--8<-- "arrow.txt"\n-->\n\nShown <!-- {{#include arrow.txt}} -->',
 ]
 
 FRONT = "---\ntitle: T\ninternal: false\nheat: 0\nanswer: no\n---\n\n"
@@ -385,7 +407,7 @@ SITES = {
     "docusaurus": (DOCUSAURUS, "docs/p{}.mdx", MDX + EVERYWHERE),
     "hugo": (HUGO, "content/p{}.md", SHORTCODES),
     "sphinx": (SPHINX, "p{}.md", MYST),
-    "vitepress": ({".vitepress/config.js": "export default {}"}, "p{}.md", VUE),
+    "vitepress": ({".vitepress/config.js": "export default {}", "notes.txt": "Secret"}, "p{}.md", VUE),
     "markdoc": (
         {"astro.config.mjs": "import starlight from '@astrojs/starlight'\nexport default {}"},
         "src/content/docs/p{}.mdoc",
@@ -399,6 +421,7 @@ SITES = {
             ".env": "Secret",
             ".aws/credentials": "Secret",
             "notes.txt": "Secret",
+            "arrow.txt": "a --> b\n\nSecret",
             "shown.txt": "Shown",
         },
         "p{}.md",

@@ -9,7 +9,7 @@ from pathlib import Path
 from mdkc_action.errors import MdkcError
 from mdkc_action.github.job import repository_of
 from mdkc_action.index.attributes import attributes_file
-from mdkc_action.index.layout import SUFFIX, Store, is_index_file
+from mdkc_action.index.layout import Store, file_of, is_index_file
 from mdkc_action.index.overlay import Overlay
 from mdkc_action.index.reader import open_store
 from mdkc_action.repo.git import Repository, find_repository
@@ -100,8 +100,8 @@ def _touched_files(side: Workspace, index: Overlay) -> tuple[list[str], list[str
     if side.index.is_file():
         written, removed = [path], []
     else:
-        written = [f"{path}/{document}{SUFFIX}" for document in index.touched & kept.keys()]
-        removed = [f"{path}/{document}{SUFFIX}" for document in index.touched - kept.keys()]
+        written = [f"{path}/{file_of(document)}" for document in index.touched & kept.keys()]
+        removed = [f"{path}/{file_of(document)}" for document in index.touched - kept.keys()]
     if (attributes := _attributes_path(side)) and (side.root / attributes).is_file():
         written.append(attributes)
     return written, removed

@@ -10,7 +10,7 @@ from mdkc_action.config.settings import Settings
 from mdkc_action.enrich.reuse import KnownReplies, newest_first, replies_in
 from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.index.jsonl import encode, parse_lines
-from mdkc_action.index.layout import SUFFIX, is_built_page
+from mdkc_action.index.layout import file_of, is_built_page
 from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.index.single import STRAY, FileStore
 from mdkc_action.pipeline.document import build_document, parse_source, place_again
@@ -45,7 +45,7 @@ def merge_files(base: Path, ours: Path, theirs: Path, path: str) -> list[str]:
     stores = [FileStore(file, {}) for file in (base, ours, theirs)]
     documents = sorted({document for store in stores for document in store.versions()})
     # One document's own file: after a rename, its three versions give it different paths.
-    own = max((document for document in documents if path.endswith(f"/{document}{SUFFIX}")), key=len, default=None)
+    own = max((document for document in documents if path.endswith(f"/{file_of(document)}")), key=len, default=None)
     stale = []
     for document in documents:
         if document == STRAY or own not in (None, document):

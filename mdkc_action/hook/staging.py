@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mdkc_action.hook.stash import StashGuard, is_trial_run
-from mdkc_action.index.attributes import AttributesFile, attributes_file
-from mdkc_action.index.layout import OWN_FILES, SUFFIX, is_index_file
+from mdkc_action.index.attributes import VERSION_1_ATTRIBUTES, AttributesFile, attributes_file
+from mdkc_action.index.layout import OWN_FILES, SUFFIX, file_of, is_index_file
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.write import Written
 from mdkc_action.repo.git import Repository
@@ -88,10 +88,9 @@ class Stager:
         return all(self._git_ignores(self._file(document)) for document in {min(indexed), max(indexed)})
 
     def _has_new_attributes(self, attributes: AttributesFile, plan: Plan) -> bool:
-        """Whether the file is as we write it, and git has none or an older one. A staged edit by the user stays."""
+        """Whether the file is as we write it, and git has none or version 1's. A staged edit by the user stays."""
         staged = plan.source.blob(self._name(attributes.path))
-        is_ours = not staged or any(is_blob(content, staged) for content in attributes.earlier_contents())
-        return attributes.is_current() and is_ours
+        return attributes.is_current() and (not staged or is_blob(attributes.content(VERSION_1_ATTRIBUTES), staged))
 
     def _remedy(self, files: list[str]) -> str:
         paths, is_partial = [self._index], self._real_index_of_partial_commit()
@@ -113,7 +112,7 @@ class Stager:
         return " ".join([*command, path])
 
     def _file(self, document: str) -> str:
-        return self._index if self._index.lower().endswith(SUFFIX) else f"{self._index}/{document}{SUFFIX}"
+        return self._index if self._index.lower().endswith(SUFFIX) else f"{self._index}/{file_of(document)}"
 
     def _name(self, file: Path) -> str:
         return file.relative_to(self._repository.root).as_posix()

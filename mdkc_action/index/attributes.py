@@ -4,12 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mdkc_action.index.layout import OWN_FILES, SUFFIX, is_index_file
+from mdkc_action.index.layout import OWN_FILES, SUFFIX, file_of, is_index_file
 from mdkc_action.repo.git import Repository
 
 # LF line ends, left out of diffs and greps, folded in pull requests, and merged by our driver.
 ATTRIBUTES = "text eol=lf -diff linguist-generated=true merge=mdkc"
-_VERSION_2_FILES = f"*.[mM][dDaA]*{SUFFIX}"
 VERSION_1_ATTRIBUTES = "text eol=lf linguist-generated=true merge=mdkc"
 
 
@@ -26,12 +25,8 @@ class AttributesFile(NamedTuple):
         return self._holds(self.content())
 
     def is_outdated(self) -> bool:
-        """Whether it is exactly as an earlier version wrote it. Any other content is the user's."""
-        return any(map(self._holds, self.earlier_contents()))
-
-    def earlier_contents(self) -> set[bytes]:
-        earlier = self._replace(pattern=_VERSION_2_FILES) if self.pattern == OWN_FILES else self
-        return {earlier.content(), earlier.content(VERSION_1_ATTRIBUTES)} - {self.content()}
+        """Whether it is exactly as version 1 wrote it. Any other content is the user's."""
+        return self._holds(self.content(VERSION_1_ATTRIBUTES))
 
     def _holds(self, content: bytes) -> bool:
         return self.path.is_file() and not self.path.is_symlink() and self.path.read_bytes() == content
@@ -57,6 +52,7 @@ def stop_ignoring_folders(repository: Repository, index: str) -> None:
     file = repository.root / index / ".gitignore"
     if not file.parent.is_dir() or os.path.lexists(file):
         return
-    is_all_ignored = repository.ask("check-ignore", "--no-index", "--", f"./{index}/index.html{SUFFIX}") is not None
+    home_page = f"./{index}/{file_of('index.html')}"
+    is_all_ignored = repository.ask("check-ignore", "--no-index", "--", home_page) is not None
     if not is_all_ignored and any(is_index_file(path, index) for path in repository.ignored_files([index])):
         file.write_bytes(b"!*/\n")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mdkc_action.errors import MdkcError
-from mdkc_action.index.layout import SUFFIX, TEMPORARY, Elsewhere, is_document
+from mdkc_action.index.layout import SUFFIX, TEMPORARY, Elsewhere, document_in, file_of
 from mdkc_action.index.replacing import delete, replacing
 
 _LONGEST_NAME = 255  # bytes, on Linux; the index must check out everywhere
@@ -19,26 +19,24 @@ class FolderStore:
         self._folders: set[str] = set()
 
     def versions(self) -> dict[str, int]:
-        start, end = len(self._prefix), -len(SUFFIX)
-        found = {
-            file[start:end]: int(kept.blob[:15], 16) for file, kept in self._elsewhere.items() if file.endswith(SUFFIX)
-        }
+        found = {file[len(self._prefix) :]: int(kept.blob[:15], 16) for file, kept in self._elsewhere.items()}
         folders = [""] if self.location.is_dir() else []
         for folder in folders:
             with os.scandir(self._prefix + folder) as entries:
                 for entry in entries:
                     if entry.name.endswith(SUFFIX) and entry.is_file(follow_symlinks=False):
-                        found[folder + entry.name[:end]] = _stat_version(entry.stat())
+                        found[folder + entry.name] = _stat_version(entry.stat())
                     elif entry.is_dir(follow_symlinks=False):
                         folders.append(f"{folder}{entry.name}/")
-        # Anything else is somebody's own file.
-        return {path: version for path, version in found.items() if is_document(path)}
+        return {document: version for file, version in found.items() if (document := document_in(file))}
 
     def file(self, document: str) -> str:
-        return self._prefix + document + SUFFIX
+        return self._prefix + file_of(document)
 
     def refusal(self, document: str) -> str | None:
-        if len(os.fsencode(os.path.basename(document) + SUFFIX)) > _LONGEST_NAME:
+        if document_in(file_of(document)) != document:
+            return "its index file would be taken for that of a built page. Rename it"
+        if len(os.fsencode(os.path.basename(file_of(document)))) > _LONGEST_NAME:
             return f"its index file's name would be over {_LONGEST_NAME} bytes long. Rename it"
         return None
 

@@ -7,7 +7,9 @@ from typing import NamedTuple, Protocol
 from mdkc_action.markdown.source import is_markdown
 
 SUFFIX = ".jsonl"
-OWN_FILES = f"*.[mMhH][dDaAtT]*{SUFFIX}"  # for a folder that can hold other JSONL too
+OWN_FILES = f"*.[mM][dDaA]*{SUFFIX}"  # for a folder that can hold other JSONL too
+# Version 2 opens only the files of Markdown documents. This ending makes it see a built index's format, and stop.
+_BUILT_SUFFIX = f".built.md{SUFFIX}"
 TEMPORARY = ".mdkc-tmp"  # one name, used under the lock: what a killed run leaves, the next one takes away
 
 
@@ -15,15 +17,22 @@ def is_built_page(path: str) -> bool:
     return path[-5:].lower().endswith((".html", ".htm"))
 
 
-def is_document(path: str) -> bool:
-    return is_markdown(path) or is_built_page(path)
+def file_of(document: str) -> str:
+    """Give the name of a document's file in an index folder."""
+    return document + (_BUILT_SUFFIX if is_built_page(document) else SUFFIX)
+
+
+def document_in(file: str) -> str | None:
+    """Give the document whose records a file of this name holds. Any other file is somebody's own."""
+    if file.endswith(_BUILT_SUFFIX) and is_built_page(page := file.removesuffix(_BUILT_SUFFIX)):
+        return page
+    document = file.removesuffix(SUFFIX)
+    return document if document != file and is_markdown(document) else None
 
 
 def is_index_file(path: str, index: str) -> bool:
     """Whether a repository path names records of the index at `index`. Its folder may hold the user's files too."""
-    return path == index or (
-        path.startswith(f"{index}/") and path.endswith(SUFFIX) and is_document(path[: -len(SUFFIX)])
-    )
+    return path == index or (path.startswith(f"{index}/") and document_in(path) is not None)
 
 
 class Stored(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mdkc_action.errors import DamagedIndexError, MdkcError
 from mdkc_action.index.jsonl import is_ours, parse_lines
-from mdkc_action.index.layout import SUFFIX, Store, Stored
+from mdkc_action.index.layout import SUFFIX, Store, Stored, document_in, file_of
 from mdkc_action.index.reader import open_store, read_document
 from mdkc_action.index.record import Record
 from mdkc_action.repo.git import Repository
@@ -63,7 +63,9 @@ def open_revision(repository: Repository, revision: str, index: str) -> Iterator
         elif files:
             blobs = _by_document(files, index)
             prefix = location.as_posix()
-            elsewhere = {f"{prefix}/{path}{SUFFIX}": Stored(blob, repository.read_blob) for path, blob in blobs.items()}
+            elsewhere = {
+                f"{prefix}/{file_of(path)}": Stored(blob, repository.read_blob) for path, blob in blobs.items()
+            }
             snapshot = Snapshot(open_store(location, elsewhere), blobs, name)
             yield snapshot if snapshot.documents() else Snapshot(name=name)
         else:
@@ -79,4 +81,4 @@ def on_disk(store: Store, repository: Repository | None, index: str | None) -> S
 
 def _by_document(files: Mapping[str, str], index: str) -> dict[str, str]:
     inside = {path.removeprefix(f"{index}/"): blob for path, blob in files.items()}
-    return {path.removesuffix(SUFFIX): blob for path, blob in inside.items() if path.endswith(SUFFIX)}
+    return {document: blob for path, blob in inside.items() if (document := document_in(path))}

@@ -9,7 +9,7 @@ from mdkc_action.cache.journal import Journal, Reply
 from mdkc_action.enrich.reuse import replies_in
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.index.jsonl import is_ours, parse_line
-from mdkc_action.index.layout import SUFFIX, is_document, is_index_file
+from mdkc_action.index.layout import SUFFIX, document_in, file_of, is_index_file
 from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.pipeline.document import ParsedDocument
 from mdkc_action.pipeline.origin import ParsedDocuments
@@ -118,7 +118,7 @@ def merge_base_replies(plan: Plan) -> set[bytes]:
 
 def _versions(repository: Repository, plan: Plan, index: str) -> list[Version]:
     """Every tracked file that may be an index and is not in use, and then the earlier versions, the newest first."""
-    in_use = {f"{index}/{document}{SUFFIX}" for document in plan.indexed} | {index}
+    in_use = {f"{index}/{file_of(document)}" for document in plan.indexed} | {index}
     tracked = [path for path in plan.source.paths() if path.endswith(SUFFIX) and path not in in_use]
     changed = plan.status.versions
     versions = [Version(path, plan.source.blob(path) or "", False) for path in tracked if path not in changed]
@@ -134,10 +134,9 @@ def _may_help(version: Version, documents: Collection[str]) -> bool:
 
 def _holds_any(file: str, documents: Collection[str]) -> bool:
     """Whether a file's name allows it to hold one of these documents, in either layout and in any folder."""
-    stem = file.removesuffix(SUFFIX)
-    if not is_document(stem):
+    if not (document := document_in(file)):
         return bool(documents)
-    folders = stem.split("/")
+    folders = document.split("/")
     return any("/".join(folders[depth:]) in documents for depth in range(len(folders)))
 
 

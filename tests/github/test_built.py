@@ -39,7 +39,7 @@ def test_a_build_is_indexed_and_published_and_a_second_run_pays_nothing(hub, mod
 def test_commit_commits_the_index_alone_from_a_checkout_in_a_folder(hub, branch):
     where = {"checkout": {"path": "code"}, "working_directory": "code", "built": "code/site"}
     hub.run(mode="commit", branch=branch, before=build, **where)
-    files = [".mdkc/.gitattributes", *(f".mdkc/chunks/{name}.html.jsonl" for name in NAMES)]
+    files = [".mdkc/.gitattributes", *(f".mdkc/chunks/{name}.html.built.md.jsonl" for name in NAMES)]
     assert touched(hub, branch or "main") == files
 
 

@@ -197,7 +197,7 @@ def test_git_takes_the_records_of_a_folder_whose_name_it_ignores(built):
     build(built, "site/index.html")
     built.run()
     built.commit()
-    assert "site/index.html.jsonl" in built.git("ls-files")
+    assert "site/index.html.built.md.jsonl" in built.git("ls-files")
 
 
 def test_shards_combine_into_the_same_index(built):

@@ -1,0 +1,65 @@
+"""What reads a built index from outside: a store, an assistant, and the previous release."""
+
+import asyncio
+import subprocess
+import sys
+import tarfile
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from tests.fake_embedder import FakeEmbedder
+from tests.pipeline.built_sites import HOST, build
+from tests.repository import page
+
+pytest.importorskip("selectolax")
+
+VERSION_2 = "2a38411"
+
+
+@pytest.fixture
+def built(repo):
+    repo.write("beds.md", page("Beds", "Clay"))
+    repo.write("mdkc.toml", f'site_url = "{HOST}"\n')
+    build(repo, "beds.html", "pots/index.html")
+    repo.run("--built", "site")
+    return repo
+
+
+def test_a_store_embeds_only_the_page_that_changed(built, tmp_path):
+    pytest.importorskip("qdrant_client")
+    with FakeEmbedder() as embedder:
+        sync = ("sync", f"qdrant:{tmp_path / 'store'}", "--namespace", "a", "--embedding-base-url", embedder.url)
+        assert "2 rows written" in built.run(*sync).stdout
+        built.edit("site/beds.html", "wind", "rain", add=False)
+        built.run("--built", "site")
+        assert "1 unchanged; 1 text embedded" in built.run(*sync).stdout
+
+
+def test_an_assistant_finds_a_page_and_reads_it(built):
+    pytest.importorskip("mcp")
+    from tests.mcp_server.serving import over_stdio
+
+    async def ask(tool, **arguments):
+        async with over_stdio(built.root) as client:
+            return (await client.call_tool(tool, arguments)).structured_content
+
+    found = asyncio.run(ask("search", query="pots"))["result"][0]
+    assert found["url"] == f"{HOST}pots/#clay"
+    assert "All about Clay in pots." in str(asyncio.run(ask("read_page", path=found["path"])))
+
+
+def test_version_2_leaves_it_alone(built, tmp_path):
+    archive = subprocess.run(
+        ["git", "archive", VERSION_2, "mdkc_action"], cwd=Path(__file__).parents[2], capture_output=True
+    )
+    if archive.returncode:
+        pytest.skip("needs this repository's history")
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(tmp_path / "old", filter="data")
+    before = built.index_files()
+    code = f"import sys; sys.path.insert(0, {str(tmp_path / 'old')!r}); from mdkc_action.cli import main; main()"
+    old = subprocess.run([sys.executable, "-c", code], cwd=built.root, capture_output=True, text=True)
+    assert old.returncode and "format 3" in old.stderr
+    assert built.index_files() == before

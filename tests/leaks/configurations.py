@@ -95,6 +95,13 @@ JAVASCRIPT = {
         {"versions.json": '["1"]', "versioned_docs/version-1/a.md": "Secret", "docs/a.md": "Shown"},
         "{disableVersioning: !!process.env.A}",
     ),
+    "next version, perhaps": docusaurus(
+        {**VERSIONS, "docs/a.md": "Secret"}, "{includeCurrentVersion: isPublic() ? false : undefined}"
+    ),
+    "no versions, perhaps": docusaurus(
+        {"versions.json": '["1"]', "versioned_docs/version-1/a.md": "Secret", "docs/a.md": "Shown"},
+        "{disableVersioning: isPublic() ? true : undefined}",
+    ),
     "no next version": docusaurus({**VERSIONS, "docs/a.md": "Secret"}, "{includeCurrentVersion: false}"),
     "versions of a function": docusaurus(
         {"versions.json": '["1"]', "versioned_docs/version-1/a.md": "Secret", "docs/a.md": "Secret"},
@@ -427,6 +434,10 @@ DATA = {
     },
     "MDX in a .md file": docusaurus({"docs/a.md": "{false && <p>Secret</p>} Shown"}),
     "MDX with no site": {"a.mdx": "{false && <p>Secret</p>} Shown"},
+    "not among the pages": hugo(
+        "contentDir = 'content'\n[languages.en]\n[languages.fr]\ndisabled = true",
+        {"mdkc.toml": 'include = ["*"]', "README.md": "Shown", "content/a.fr.md": "Secret"},
+    ),
     "outside the site": mkdocs("", {"docs/a.md": "Shown", "notes/a.md": "Secret"}),
     "folders of drafts and parts": {
         "a.md": "Shown",

@@ -196,8 +196,8 @@ DOCUSAURUS = {
     "src/Mounted.js": "export default ({children}) => useMounted() ? <b>{children}</b> : null",
     "src/Dev.js": "export default ({children}) => process.env.NODE_ENV === 'development' ? <b>{children}</b> : null",
     "src/Staff.js": "export default ({children}) => { if (!useUser()) return null; return <b>{children}</b> }",
-    "src/Unset.js": "export default ({children}) => useUser() ? <b>{children}</b> : undefined",
-    "src/Off.js": "export default ({children}) => useUser() ? <b>{children}</b> : false",
+    "src/Unset.js": "export default ({children}) => { if (!useUser()) return; return <b>{children}</b> }",
+    "src/Off.js": "export default ({children}) => { if (!useUser()) return false; return <b>{children}</b> }",
     "mdkc.toml": "variables = {options = {open = true}}",
     "src/Flagged.js": "const on = process.env.A\nexport default ({children}) => <b>{on && children}</b>",
     "docs/_part.mdx": "{props.internal && <p>Secret</p>} {props.open && <p>Shown</p>} {props.unset && 'Secret'}",
@@ -256,6 +256,7 @@ MDX = [
     "import team from '@site/src/team.json'\n\n<ParamField path='Shown' note={team[0].door} />",
     "<Chat description={{a: 'Secret'}} /> <TypeTable other={{a: {description: 'Secret'}}} /> Shown",
     "<PackageManagerTabs other={{npm: 'Secret'}} /> <Tabs type={{a: {description: 'Secret'}}} /> Shown",
+    "import team from '@site/src/team.json'\n\n<Chat command={team[0].door} /> Shown",
     "<Tabs command={{npm: 'Secret'}} /> Shown",
 ]
 

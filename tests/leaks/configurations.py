@@ -434,10 +434,11 @@ DATA = {
     },
     "MDX in a .md file": docusaurus({"docs/a.md": "{false && <p>Secret</p>} Shown"}),
     "MDX with no site": {"a.mdx": "{false && <p>Secret</p>} Shown"},
-    "not among the pages": hugo(
-        "contentDir = 'content'\n[languages.en]\n[languages.fr]\ndisabled = true",
-        {"mdkc.toml": 'include = ["*"]', "README.md": "Shown", "content/a.fr.md": "Secret"},
-    ),
+    "not among the pages": {
+        "mdkc.toml": 'include = ["*"]',
+        "docs/docfx.json": '{"build": {"content": [{"files": ["*.md"]}]}}',
+        **ONE_FOLDER,
+    },
     "outside the site": mkdocs("", {"docs/a.md": "Shown", "notes/a.md": "Secret"}),
     "folders of drafts and parts": {
         "a.md": "Shown",

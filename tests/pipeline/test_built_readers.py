@@ -1,21 +1,15 @@
 """What reads a built index from outside: a store, an assistant, and the previous release."""
 
 import asyncio
-import subprocess
-import sys
-import tarfile
-from io import BytesIO
-from pathlib import Path
 
 import pytest
 
 from tests.fake_embedder import FakeEmbedder
 from tests.pipeline.built_sites import HOST, build
+from tests.released import run_version_2
 from tests.repository import page
 
 pytest.importorskip("selectolax")
-
-VERSION_2 = "2a38411"
 
 
 @pytest.fixture
@@ -50,16 +44,8 @@ def test_an_assistant_finds_a_page_and_reads_it(built):
     assert "All about Clay in pots." in str(asyncio.run(ask("read_page", path=found["path"])))
 
 
-def test_version_2_leaves_it_alone(built, tmp_path):
-    archive = subprocess.run(
-        ["git", "archive", VERSION_2, "mdkc_action"], cwd=Path(__file__).parents[2], capture_output=True
-    )
-    if archive.returncode:
-        pytest.skip("needs this repository's history")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path / "old", filter="data")
+def test_version_2_leaves_it_alone(built):
     before = built.index_files()
-    code = f"import sys; sys.path.insert(0, {str(tmp_path / 'old')!r}); from mdkc_action.cli import main; main()"
-    old = subprocess.run([sys.executable, "-c", code], cwd=built.root, capture_output=True, text=True)
+    old = run_version_2(built)
     assert old.returncode and "format 3" in old.stderr
     assert built.index_files() == before

@@ -18,8 +18,8 @@ from mdkc_action.built.tree import (
     set_text,
     words_in,
 )
-from mdkc_action.built.writer import Writer, code_span
-from mdkc_action.markdown.source import fenced
+from mdkc_action.built.writer import Writer
+from mdkc_action.markdown.source import code_span, fenced
 
 _NOT_CODE_CLASSES = (
     ".linenos, .lineno, .ln, .lnt, .line-number:not(.line), .linenumber, .gutter, .boring, .hidden, .sr-only, .ttc,"

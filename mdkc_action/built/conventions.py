@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode as Node
 
+from mdkc_action.markdown.markup.invisibility import HIDING_CLASS, SHOWING_CLASS
+
 
 class Purpose(Enum):
     FORMULA = auto()
@@ -48,9 +50,7 @@ _PATTERNS = {
         r"(?:div|section)\.(?:(?:.*-)?tab-?pane(?:l)?|tabbed-block|sd-tab-content|tabs-content-item|code-group-item)"
         r"|div\.\w+-tabs-content-item"
     ),
-    Purpose.UNSEEN: (
-        r"\w+\.(?:hidden|d-none|is-hidden|invisible|(?:[\w-]*-)?sr-only|visually-?hidden|screen-reader-text)"
-    ),
+    Purpose.UNSEEN: rf"\w+\.(?:{HIDING_CLASS}|[\w-]*-sr-only)",
     Purpose.FORMULA: r"\w+\.(?:katex|katex-display|arithmatex|math|math-container|formula-?(?:inl|dsp)|stemblock)",
     Purpose.GUTTER: r"div\.(?:prompt|[\w-]*(?:in|out)put-?prompt|line-numbers(?:-wrapper)?)",
     Purpose.SIGNATURE: (
@@ -81,8 +81,6 @@ _PATTERNS = {
     Purpose.GRID: r"div\.summary-table",
 }
 _PURPOSES = [(purpose, re.compile(pattern)) for purpose, pattern in _PATTERNS.items()]
-# A utility class such as `md:block` or `d-lg-flex` shows a hidden element on a wider screen.
-_SHOWN_WHEN_WIDE = re.compile(r"(?:\b(?:sm|md|lg|xl):|\bd-(?:sm|md|lg|xl)-)(?:block|flex|inline|grid|table)")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_]+")
 
 
@@ -105,5 +103,5 @@ def _purpose(tag: str, classes: str | None) -> Purpose | None:
     names = [f"{tag}.{name[:100]}" for name in class_names(classes or "")]
     for purpose, pattern in _PURPOSES:
         if any(map(pattern.fullmatch, names)):
-            return None if purpose is Purpose.UNSEEN and _SHOWN_WHEN_WIDE.search(classes or "") else purpose
+            return None if purpose is Purpose.UNSEEN and re.search(SHOWING_CLASS, classes or "") else purpose
     return None

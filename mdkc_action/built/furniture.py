@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import Found, Purpose, class_names
 from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
+from mdkc_action.markdown.markup.invisibility import HIDING_STYLE
 
 UNSEARCHED_ATTRIBUTES = ("data-pagefind-ignore", "data-search-exclude")
 UNSEARCHED = ", ".join(["llm-exclude", *(f"[{name}]" for name in UNSEARCHED_ATTRIBUTES)])
@@ -17,8 +18,7 @@ _CONTROLS = (
     " [role=dialog], [role=tooltip], [role=toolbar], [role=contentinfo], [role=banner], [role=tablist],"
     " div.header > div.summary)"
 )
-_MAY_BE_UNSEEN = ":is([hidden], [style*=none i], [style*=hidden i], [aria-hidden=true])"
-_HIDING_STYLE = re.compile(r"(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
+_MAY_BE_UNSEEN = ":is([hidden], [style], [aria-hidden=true])"
 _OUTSIDE_CONTENT = re.compile(
     r"(?:.*-)?(?:top|header|masthead|banner|footer|nav|navbar|navigation|sidebar|menu|toc|m?search)(?:-.*)?"
 )
@@ -85,7 +85,7 @@ def is_unseen(node: Node) -> bool:
     attributes = node.attributes
     if "hidden" in attributes:
         return attributes["hidden"] != "until-found"
-    if _HIDING_STYLE.search(attributes.get("style") or ""):
+    if re.search(HIDING_STYLE, attributes.get("style") or ""):
         return True
     # This hides nothing from the eye, but with no letters in it the element is only an ornament.
     return attributes.get("aria-hidden") == "true" and not _LETTER.search(node.text())

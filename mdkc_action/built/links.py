@@ -19,6 +19,7 @@ from mdkc_action.built.tree import (
     words_in,
 )
 
+# Themes show one of these signs for a link to a heading, or back from a footnote. An icon has no text.
 _PERMALINK_TEXTS = frozenset(["", "#", "¶", "§", "¤", "◆", "🔗", "∞", "↩", "↩︎"])
 # The converter writes each of these on one line, whatever it holds.
 _INLINE = (

@@ -69,7 +69,7 @@ def _span(cell: Node) -> int:
 
 def _needs_lines(table: Node) -> bool:
     """A cell of a Markdown table is one line, which would spoil code, a section or another table."""
-    blocks = table.css(":is(pre, table, h1, h2, h3)")[1:]
+    blocks = table.css(":is(pre, table, h1, h2, h3)")[1:]  # The first match is the table itself.
     return any(block.tag != "pre" or "\n" in block.text().strip() for block in blocks)
 
 

@@ -93,11 +93,6 @@ class Writer:
         return _ANY_STAND_IN.sub(lambda found: self._pieces[int(found[1])].inline.replace("|", bar), text)
 
 
-def code_span(code: str) -> str:
-    ticks = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{ticks} {code} {ticks}" if "`" in code else f"`{code}`"
-
-
 def _unescape(found: re.Match[str]) -> str:
     """An author writes `max_size`, `a * b` and `[0]` without backslashes, since they cannot be read as markup."""
     return found[0].replace("\\", "") if found["needless"] else found[0]

@@ -29,3 +29,8 @@ def whole_characters(text: str) -> str:
 def fenced(lines: list[str], language: str) -> list[str]:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", "\n".join(lines)))])
     return [fence + language, *lines, fence]
+
+
+def code_span(text: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`" if text else ""

@@ -9,7 +9,7 @@ from mdkc_action.markdown.links import as_target
 from mdkc_action.markdown.markup import names
 from mdkc_action.markdown.markup.elements import Element
 from mdkc_action.markdown.markup.tags import Notation
-from mdkc_action.markdown.source import fenced
+from mdkc_action.markdown.source import code_span, fenced
 
 _DESCRIPTIONS = ("subtitle", "description", "caption", "message")
 _COMMANDS = ("code", "command", "cmd", "cli")
@@ -175,11 +175,6 @@ def _is_shown_word(element: Element, key: str, value: str) -> bool:
     """The components that we know print no property of one word but those named here. A site's own may."""
     is_word = any(map(str.isalpha, value)) and value not in ("true", "false") and not key.isdigit()
     return is_word and element.name not in names.KNOWN_COMPONENTS and not _LOOKS.search(key)
-
-
-def code_span(text: str) -> str:
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`" if text else ""
 
 
 def _described(facts: Any) -> str:

@@ -7,6 +7,7 @@ from mdkc_action.markdown.markup import components, names
 from mdkc_action.markdown.markup.elements import Element, Node, Stretch, Value
 from mdkc_action.markdown.markup.tags import ENTITY, unescape_entities
 from mdkc_action.markdown.scanning import outside_literals
+from mdkc_action.markdown.source import code_span
 
 _ENTITY = ENTITY.pattern
 _LINE_BREAK = re.compile(r"\n(?:[ \t]*+>)*+\s*+")
@@ -58,7 +59,7 @@ def inline_element(element: Element, src: str) -> str:
         return ""
     if name in names.CODE_SPANS and not any(_is_link_or_key(child) for child in element.children):
         code = bare_text(element.children, src) or components.text_of(element, "code")
-        return _around(_LINE_BREAK.sub(" ", code), components.code_span(" ".join(code.split())))
+        return _around(_LINE_BREAK.sub(" ", code), code_span(" ".join(code.split())))
     content = one_line(element.children, src)
     words = content.strip()
     if picture := components.picture(element):

@@ -4,16 +4,18 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-_HIDING_CLASS = (
+HIDING_CLASS = (
     r"(?:(?:is|u|tw|js|content)-)?(?:hidden|hide|invisible)|d-none|display-none|sr-only|visually-?hidden"
     r"|screen-reader-(?:only|text)"
 )
 # Such as `md:block` and `d-lg-flex`, which show an element on some screens.
-_SHOWING_CLASS = r"(?:\S+:|d-[a-z]{2,3}-)(?:block|flex|grid|inline\S*|table\S*|visible)"
-_HIDING_STYLE = (
+SHOWING_CLASS = r"(?:\S+:|d-[a-z]{2,3}-)(?:block|flex|grid|inline\S*|table\S*|visible)"
+HIDING_STYLE = (
     r"""(?i)(?<![-\w])(?:display["']?\s*+:[^;,}]*?\bnone|visibility["']?\s*+:[^;,}]*?\b(?:hidden|collapse)"""
-    r"""|(?:opacity|font-?size)["']?\s*+:\s*+["']?0(?![.\d]*[1-9])|(?:left|top)["']?\s*+:\s*+["']?-[0-9]{4})"""
+    r"""|font-?size["']?\s*+:\s*+["']?0(?![.\d]*[1-9])|(?:left|top)["']?\s*+:\s*+["']?-[0-9]{4})"""
 )
+# A built page may fade in from this, so it counts only in a page's source.
+_TRANSPARENT = r"""(?i)(?<![-\w])opacity["']?\s*+:\s*+["']?0(?![.\d]*[1-9])"""
 _TAB_PANEL = r"(?i)(?<![a-z])tab(?:s|bed|pane|panel|item|content)?(?![a-z])"
 _BEARING = frozenset({"hidden", "aria-hidden", "style", ":style", "class", "classname", ":class"})
 
@@ -26,8 +28,8 @@ def hides(attributes: Mapping[str, Any]) -> bool:
     is_hidden = (
         attributes.get("hidden") not in (None, False, "until-found")
         or attributes.get("aria-hidden") in (True, "true")
-        or re.search(_HIDING_STYLE, _texts(attributes, "style", ":style"))
-        or (_any_is(_HIDING_CLASS, classes) and not _any_is(_SHOWING_CLASS, classes))
+        or any(re.search(style, _texts(attributes, "style", ":style")) for style in (HIDING_STYLE, _TRANSPARENT))
+        or (_any_is(HIDING_CLASS, classes) and not _any_is(SHOWING_CLASS, classes))
     )
     return bool(is_hidden) and not re.search(_TAB_PANEL, _texts(attributes, "role", "class", "classname"))
 

@@ -16,7 +16,7 @@ from mdkc_action.sites.placement import Placement
 # What a generator writes for an entry that nobody has described: labels, its origin, a table's header, and code.
 _NO_DESCRIPTION = re.compile(
     r"(?m)^(?:#++ .*|\*\*.*\*\*|\|.*\n\| ---.*)$|`[^`\n]*+`"
-    r"|^(?:- )?(?:Defined in|Definition at line|Inherited from|Overrides \S++$|Implementation of \S++$|Bases:).*"
+    r"|^(?:- )?(?:Defined in|Inherited from|Overrides \S++$|Implementation of \S++$|Bases:).*"
 )
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？]")
 _WORD = re.compile(r"[A-Za-z0-9_]+|\w")

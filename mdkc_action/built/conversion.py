@@ -18,6 +18,8 @@ def convert_content(
 ) -> tuple[str, LeftOut | None]:
     """Give the Markdown, or the reason why there is none. The tree is used up. `base` is that of `<base>`."""
     furniture.remove_selected(tree, selectors.drop)
+    if b"<style" in html:
+        furniture.remove_styled_away(tree, html)
     if tree.body:
         code.flatten_code(tree.body)
         furniture.remove_unsearched(tree)

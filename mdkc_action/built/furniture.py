@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import Found, Purpose, class_names
 from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
-from mdkc_action.markdown.markup.invisibility import HIDING_STYLE
+from mdkc_action.markdown.markup.invisibility import HIDING_STYLE, is_tab_panel
+from mdkc_action.markdown.markup.page_styles import hiding_selectors, never_shown
 
 UNSEARCHED_ATTRIBUTES = ("data-pagefind-ignore", "data-search-exclude")
 UNSEARCHED = ", ".join(["llm-exclude", *(f"[{name}]" for name in UNSEARCHED_ATTRIBUTES)])
@@ -44,6 +45,16 @@ def remove_unsearched(tree: LexborHTMLParser) -> None:
         while level and heading.next and LEVELS.get(heading.next.tag or "", level + 1) > level:
             remove(heading.next)
     _remove_all(tree, marked)
+
+
+def remove_styled_away(tree: LexborHTMLParser, html: bytes) -> None:
+    """A rule that hides the title too is there only until the page has loaded."""
+    styles = [node for node in tree.css("style:not([media])") if node.parent and node.parent.tag != "noscript"]
+    selectors = hiding_selectors("\n".join(node.text() for node in styles))
+    if used := {selector for selector in selectors if tree.css_first(selector)}:
+        hidden = [node for one in never_shown(used, html.decode(errors="replace")) for node in tree.css(one)]
+        parts = [node for node in hidden if not node.css_first(":is(h1, main)")]
+        _remove_all(tree, [node for node in parts if not is_tab_panel(node.attributes)])
 
 
 def remove_scripts(content: Node) -> None:

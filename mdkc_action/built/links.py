@@ -43,6 +43,9 @@ def remove_permalinks(content: Node) -> None:
         else:
             remove(link)
     # Where an entry is defined moves with every edit of its file.
+    for line in content.css("p > a.el:first-child[href*='_source.html#l']"):
+        if line.parent and line.text().isdigit():
+            remove(line.parent)
     for source in content.css(".tsd-sources li"):
         source.replace_with(new_element(source, "li", _LINE_NUMBER.sub("", words_in(source))), move=True)
 

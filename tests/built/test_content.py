@@ -195,3 +195,27 @@ def test_a_page_within_the_limits_is_read_and_a_larger_one_refused():
     assert text_of("<div>" * (MAX_DEPTH - 3) + "Pots") == "Pots"
     with pytest.raises(DocumentError, match="larger than 20,000,000 bytes"):
         read(b" " * (MAX_BYTES + 1))
+
+
+@pytest.mark.parametrize(
+    ("code", "is_shown"),
+    [
+        ("<style>.other { color: red } /* { */ .b, div.note-2 { display: none }</style>", False),
+        ("<style>@import 'a.css'; @media print { p { margin: 0 } } #later { visibility: hidden }</style>", False),
+        ("<style>@media print { .note-2 { display: none } }</style>", True),
+        ('<style media="print">.note-2 { display: none }</style>', True),
+        ("<noscript><style>.note-2 { display: none }</style></noscript>", True),
+        ("<style>.note-2 { display: none } :checked + .note-2 { display: block }</style>", True),
+        ("<style>#later { display: none }</style><script>show('later')</script>", True),
+        ("<style>.other .note-2 { display: none }</style>", True),
+        ("<style>.loading { visibility: hidden }</style>", True),
+    ],
+)
+def test_a_style_of_the_page_hides_what_nothing_shows_again(code, is_shown):
+    body = f'{code}<main><div class="loading">{CONTENT}<div class="note-2" id="later">Frost</div></div></main>'
+    assert text_of_page(whole_page(body)) == MARKDOWN + "\n\nFrost" * is_shown
+
+
+def test_the_line_of_a_definition_is_left_out_since_every_edit_above_it_moves_it():
+    line = '<p>Definition at line <a class="el" href="kiln_8h_source.html#l00015">15</a> of file kiln.h.</p>'
+    assert text_of(CONTENT + line) == MARKDOWN

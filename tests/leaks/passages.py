@@ -55,6 +55,13 @@ PLAIN_MARKDOWN = [
     "::: {.hidden}\nSecret\n:::\n\n::: {.note}\nShown\n:::",
     "`{: .hidden}` Shown\n\n```\nShown\n{: .hidden}\n```",
     'Shown <Chat token="Secret">',
+    '<style>\n/* a */ .a, p#b { display: none }\n</style>\n\n<p class="c a">Secret</p> <p id="b">Secret</p> Shown',
+    '<style>@media print { .a { display: none } } .b { color: red }</style>\n\n<p class="a b">Shown</p>',
+    '<style>.a { display: none } .open .a { display: block }</style>\n\n<p class="a">Shown</p>',
+    '<style>#a { display: none }</style>\n\n<b onclick="show(a)">b</b> <p id="a">Shown</p>',
+    '<style>.tab { display: none }</style>\n\n<p class="tab">Shown</p>',
+    '```html\n<style>.a { display: none }</style>\n```\n\n<p class="a">Shown</p>',
+    'Write `<style>.a { display: none }</style>`.\n\n<p class="a">Shown</p>',
     "Secret {: .hidden}\n\nShown",
     "```\nSecret\n```\n{: .hidden}\n## Shown",
     "> Shown\n>\n> Secret\n> {: .hidden}\n>\n> Shown",
@@ -257,6 +264,7 @@ MDX = [
     "<Chat description={{a: 'Secret'}} /> <TypeTable other={{a: {description: 'Secret'}}} /> Shown",
     "<PackageManagerTabs other={{npm: 'Secret'}} /> <Tabs type={{a: {description: 'Secret'}}} /> Shown",
     "import team from '@site/src/team.json'\n\n<Chat command={team[0].door} /> Shown",
+    '<style>{`\n.a { display: none }\n`}</style>\n\n<p className="a">Secret</p>\n\nShown',
     "<Tabs command={{npm: 'Secret'}} /> Shown",
 ]
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from mdkc_action.markdown.block import HEADING
-from mdkc_action.markdown.edits import Edit, apart, closed_up
+from mdkc_action.markdown.block import CODE, HEADING
+from mdkc_action.markdown.edits import Edit, apart, closed_up, line_before
 from mdkc_action.markdown.headings import NO_ANCHOR
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.markup import names
 from mdkc_action.markdown.markup.elements import Element, Node
-from mdkc_action.markdown.markup.invisibility import hides
+from mdkc_action.markdown.markup.invisibility import hides, is_tab_panel, selectors_of
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.values import UnresolvedError
 from mdkc_action.markdown.withheld import is_restricted
@@ -18,6 +18,8 @@ _VUE_BRANCHES = ("v-if", "v-else-if", "v-else")
 _FOR_EVERYONE = ("agents", "signed-out", "anonymous", "everyone", "public")
 _KEPT_FROM_SEARCH = {"data-search-exclude", "data-pagefind-ignore"}
 _RESTRICTING = ("groups", "roles", "permission", "permissions")
+# MDX writes a style as a text in braces.
+_STYLE = r"(?s)<style(?![^<>]*media)[^<>]*+>\s*+(?:\{`)?(.*?)(?:</style|\Z)"
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n|\Z")
 
 
@@ -25,11 +27,14 @@ class HiddenElements:
     def __init__(self, nodes: list[Node], state: State, filler: Filler) -> None:
         self._state, self._src, self._filler = state, state.src, filler
         self.not_for_assistants: list[str] = []
+        self._styled_away = _styled_away(state) if "<style" in state.src else set()
         self.edits = closed_up(apart(list(self._edits(nodes, len(state.src)))), state.src)
 
     def _edits(self, nodes: list[Node], parent_end: int) -> Iterator[Edit]:
-        is_branch_taken = False
+        is_branch_taken, removed_to = False, 0
         for element in (node for node in nodes if isinstance(node, Element)):
+            if element.end <= removed_to:
+                continue
             attributes = element.tag.attributes
             branch = next((key for key in _VUE_BRANCHES if key in attributes), None)
             is_branch_taken &= branch != "v-if"
@@ -43,7 +48,9 @@ class HiddenElements:
             if is_shown:
                 yield from self._edits(element.children, element.inner_end)
             else:
-                yield self._removal(element, parent_end)
+                removal = self._removal(element, parent_end)
+                removed_to = removal.end
+                yield removal
 
     def _holds(self, condition: object) -> bool:
         return condition is True or self._filler.holds(str(condition).strip())
@@ -55,6 +62,8 @@ class HiddenElements:
             self.not_for_assistants.append(self._src[element.tag.end : element.inner_end])
             return False
         if hides(attributes) or ("v-show" in attributes and not self._holds(attributes["v-show"])):
+            return False
+        if self._styled_away and self._styled_away & selectors_of(attributes) and not is_tab_panel(attributes):
             return False
         if ":hidden" in attributes and self._holds(attributes[":hidden"]):
             return False
@@ -99,3 +108,16 @@ class HiddenElements:
 def _names_a_few(audience: str) -> bool:
     """Say whether a word such as `staff` or `signed-in` names only some of the readers."""
     return is_restricted(audience) or is_restricted(f"{audience}-only")
+
+
+def _styled_away(state: State) -> set[str]:
+    """Give the classes and ids that the page's own styles hide. A style in a code block is only an example."""
+    from mdkc_action.markdown.markup.page_styles import hiding_selectors, never_shown
+
+    styles = [found[1] for found in re.finditer(_STYLE, state.src) if _opens_a_block(found.start(), state)]
+    return never_shown(hiding_selectors("\n".join(styles)), state.src)
+
+
+def _opens_a_block(offset: int, state: State) -> bool:
+    leaf = state.leaf_at(offset)
+    return bool(leaf and not leaf.fence and not leaf.kind & CODE and not line_before(state.src, offset).strip(" >"))

@@ -9,9 +9,10 @@ HIDING_CLASS = (
     r"|screen-reader-(?:only|text)"
 )
 # Such as `md:block` and `d-lg-flex`, which show an element on some screens.
-SHOWING_CLASS = r"(?:\S+:|d-[a-z]{2,3}-)(?:block|flex|grid|inline\S*|table\S*|visible)"
+SHOWING_CLASS = r"(?:\S{1,60}:|d-[a-z]{2,3}-)(?:block|flex|grid|inline\S*|table\S*|visible)"
 HIDING_STYLE = (
-    r"""(?i)(?<![-\w])(?:display["']?\s*+:[^;,}]*?\bnone|visibility["']?\s*+:[^;,}]*?\b(?:hidden|collapse)"""
+    r"""(?i)(?<![-\w])(?:display["']?\s*+:[^;,}]{0,200}?\bnone"""
+    r"""|visibility["']?\s*+:[^;,}]{0,200}?\b(?:hidden|collapse)"""
     r"""|font-?size["']?\s*+:\s*+["']?0(?![.\d]*[1-9])|(?:left|top)["']?\s*+:\s*+["']?-[0-9]{4})"""
 )
 # A built page may fade in from this, so it counts only in a page's source.
@@ -31,7 +32,17 @@ def hides(attributes: Mapping[str, Any]) -> bool:
         or any(re.search(style, _texts(attributes, "style", ":style")) for style in (HIDING_STYLE, _TRANSPARENT))
         or (_any_is(HIDING_CLASS, classes) and not _any_is(SHOWING_CLASS, classes))
     )
-    return bool(is_hidden) and not re.search(_TAB_PANEL, _texts(attributes, "role", "class", "classname"))
+    return bool(is_hidden) and not is_tab_panel(attributes)
+
+
+def is_tab_panel(attributes: Mapping[str, Any]) -> bool:
+    return bool(re.search(_TAB_PANEL, _texts(attributes, "role", "class", "classname")))
+
+
+def selectors_of(attributes: Mapping[str, Any]) -> set[str]:
+    """Give an element's classes and its id, as a style sheet writes them."""
+    classes = _texts(attributes, "class", "classname").split()
+    return {f"#{_texts(attributes, 'id')}", *(f".{name}" for name in classes)}
 
 
 def _texts(attributes: Mapping[str, Any], *keys: str) -> str:

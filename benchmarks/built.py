@@ -9,6 +9,7 @@ import shutil
 
 from benchmarks.bench import main, row, shown
 from benchmarks.process import measure
+from mdkc_action.index.layout import document_in
 from tests.repository import Repo
 
 PAGEFIND = "pagefind-bin==1.6.0"
@@ -59,7 +60,7 @@ def rebuild(bench):
         root = _project(bench, site)
         measure(bench.ours, cwd=root)
         records = sorted((root / ".mdkc/chunks").rglob("*.jsonl"))
-        edited = root / "site" / records[len(records) // 2].relative_to(root / ".mdkc/chunks").with_suffix("")
+        edited = root / "site" / document_in(records[len(records) // 2].relative_to(root / ".mdkc/chunks").as_posix())
 
         def prepare(root=root, edited=edited):
             for page in _pages(root / "site"):

@@ -6,7 +6,7 @@ _NAME = (
     r"(?i:[-\w]{0,40}?(?:token|secret|passw(?:or)?d|passphrase|credential|bearer|jwt|cookie|signature|auth(?!or(?!iz)))"
     r"[-\w]{0,40}+|[-\w]{0,40}(?:(?<!data)(?<!sort)key|dsn|pwd|webhook))"
 )
-_ARGUMENT = rf"""[\s,]*+(?<![-\w]){_NAME}\s*+[=:]\s*+(?:"[^"]*+"|'[^']*+'|`[^`]*+`|[^\s"'`,()%>{{}}]++)"""
+_ARGUMENT = rf"""[\s,]{{0,20}}+(?<![-\w]){_NAME}\s*+[=:]\s*+(?:"[^"]*+"|'[^']*+'|`[^`]*+`|[^\s"'`,()%>{{}}]++)"""
 
 
 def is_credential(name: str) -> bool:

@@ -17,6 +17,7 @@ _LIST = re.compile(
     r"|^ *+:class:(?P<classes>.++)",
     re.M,
 )
+_LONGEST_SPAN = 500  # a longer one hides its whole block
 _SPAN_BEFORE = re.compile(r"(?:!?\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\])?|([*_`]{1,3}+).+?\1)\Z")
 
 
@@ -50,7 +51,7 @@ def _hidden_by(found: re.Match[str], leaf: Block, state: State) -> Iterator[Edit
     if found["classes"] or leaf.kind == OPENER:
         containers = [block for block in trail if block.kind == CONTAINER]
         yield from (Edit(block.start, block.end, "") for block in containers[-1:])
-    elif span := _SPAN_BEFORE.search(before):
+    elif span := _SPAN_BEFORE.search(before[-_LONGEST_SPAN:]):
         yield Edit(found.start() - len(span[0]), found.end(), "")
     elif leaf.kind == HEADING and leaf.level == 1:
         return  # the title is hidden because the theme shows it elsewhere

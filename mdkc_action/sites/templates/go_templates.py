@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 from mdkc_action.markdown.values import Opaque, UnresolvedError
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|`[^`]*+`"""
-_ACTION = re.compile(rf"\{{\{{-?\s*+(?:/\*(?s:.*?)\*/\s*+-?|(?P<code>(?:{_STRING}|[^}}]|\}}(?!\}}))*+))\}}\}}")
+_ACTION = re.compile(
+    rf"\{{\{{-?\s*+(?:/\*(?s:.*?)(?:\*/\s*+-?|\Z)|(?P<code>(?:{_STRING}|[^}}]|\}}(?!\}}))*+))(?:\}}\}}|\Z)"
+)
 _HEAD = re.compile(r"(?P<keyword>(?:else\s++)?(?:if|with|range|define|block)\b|else\b|end\b)?\s*+", re.S)
 _DECLARED = re.compile(r"(\$\w++)(?:\s*+,\s*+(\$\w++))?\s*+:?=\s*+")
 _TOKEN = re.compile(rf"{_STRING}|[()|]|[^\s()|]++")

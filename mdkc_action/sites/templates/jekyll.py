@@ -25,7 +25,7 @@ _MADE_BY_THE_BUILD = {
 }
 _GLOBALS = ("site", "page", "jekyll", "layout", "theme", "content", "paginator")
 _FILE = re.compile(r"((?:\{\{[^{}]*+\}\}|\S)++)\s*+(.*)", re.S)
-_PARAMETER = re.compile(rf"([-\w]++)\s*+=\s*+({TERM})")
+_PARAMETER = re.compile(rf"(?<![-\w])([-\w]++)\s*+=\s*+({TERM})")
 _STARTS_TARGET = re.compile(r"""(?:\]\(|\]: |(?:href|src)=["'])(?:\{\{ *+site\.url *+\}\})?\Z""")
 
 

@@ -35,14 +35,16 @@ MAX_EXPRESSIONS = 5000
 _BRACE = outside_literals(r"\{")
 _DEFAULT_IMPORT = re.compile(r"""import\s++(\w++)\s++from\s++["']([^"'\n]++)["']""")
 _NAMED_FROM_MDX = re.compile(r"""import\s++\{[^{}]*+\}\s++from\s++["']([^"'\n]+\.mdx)["']""")
-_OWN_SCRIPT = r"""import\s++([^"']+?)\s++from\s++["'](?:\.|@site/|[@~]/)(?![^"']*\.(?:astro|mdx?|vue|svelte)["'])"""
+_OWN_SCRIPT = (
+    r"""import\s++([^"']{1,999}?)\s++from\s++["'](?:\.|@site/|[@~]/)(?![^"']*\.(?:astro|mdx?|vue|svelte)["'])"""
+)
 _OWN_COMPONENT = re.compile(rf"{_OWN_SCRIPT}|export\s++(?:const|function)\s++([A-Z]\w*+)")
 _ONE_PATH = re.compile(r"""(?:require|useBaseUrl|withBase)\(["']([^"'\n]++)["']\)(?:\.default)?""")
 _RAW = re.compile(r"!*+raw-loader(?:\?[^!]*+)?!(.++)|(.+)\?raw")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm)\Z", re.I)
 _PROPERTY = re.compile(r"\s([-\w:]++)=\Z")
 _ONLY_COMMENTS = r"(?:\s|//.*+|/\*(?s:.*?)\*/)++"
-_MAY_HIDE_TEXT = r"""(?s)(?:&&|\|\||\?|=>).*?["'`]|<[A-Za-z>]|/[/*]"""
+_MAY_HIDE_TEXT = r"""(?s)\A(?>.*?(?:&&|\|\||\?|=>)).*?["'`]|<[A-Za-z>]|/[/*]"""
 _CHOOSES_MARKUP = r"(?:&&|\|\||\?|=>)[\s(]*+<"
 _OWN_TEXT = r"""front[Mm]atter\.[\w.]++|props\.\w++|(?:"[^"]*+"|'[^']*+'|[\s+])++"""
 

@@ -59,15 +59,17 @@ def rebuild(bench):
     for site in bench.docs:
         root = _project(bench, site)
         measure(bench.ours, cwd=root)
-        records = sorted((root / ".mdkc/chunks").rglob("*.jsonl"))
-        edited = root / "site" / document_in(records[len(records) // 2].relative_to(root / ".mdkc/chunks").as_posix())
+        index = root / ".mdkc/chunks"
+        indexed = [root / "site" / document_in(file.relative_to(index).as_posix()) for file in index.rglob("*.jsonl")]
+        with_heading = sorted(page for page in indexed if b"</h2>" in page.read_bytes())
+        edited = with_heading[len(with_heading) // 2]
 
         def prepare(root=root, edited=edited):
             for page in _pages(root / "site"):
                 page.write_bytes(page.read_bytes())
-            html = edited.read_bytes()
-            assert b"</h1>" in html
-            edited.write_bytes(html.replace(b"</h1>", b"</h1><p>One more, number %d.</p>" % next(_EDITS), 1))
+            paragraph = b"<p>One more, number %d.</p>" % next(_EDITS)
+            before, end, after = edited.read_bytes().rpartition(b"</h2>")
+            edited.write_bytes(before + end + paragraph + after)
             return [bench.ours], root
 
         _beside_pagefind(bench, "Rebuild", site, root, prepare)

@@ -77,8 +77,8 @@ class HiddenElements:
         attributes = element.tag.attributes
         if element.name == "visibility":
             return attributes.get("for") in _FOR_EVERYONE
-        for key in names.CONDITIONS:
-            value = attributes.get(key, "")
+        for key in (key for key in names.CONDITIONS if key in attributes):
+            value = attributes[key]
             if value is None or (key != "condition" and isinstance(value, str) and _names_a_few(value)):
                 raise UnresolvedError
             if value in (True, False, "true", "false"):

@@ -16,6 +16,8 @@ VERSION_NUMBER = re.compile(r"(?<![\w.])(?:v\d+|\d+\.(?:\d+|x))", re.I)
 
 _VERSION_FOLDER = re.compile(r"(?:version-|v)?\d+(?:[.-](?:\d+|x))*|next|current|latest|stable|dev|main", re.I)
 _CHANGELOG = re.compile(r"change[-_ ]?logs?|release[-_ ]?notes|(?:doc|document|version|revision)[-_ ]history", re.I)
+_RELEASE = re.compile(r"\W*(?:\w+ )?v?\d+\.\d+\.\d+", re.I)
+_SECTION_NUMBER = re.compile(r"((?:\d+\.)*\d+)\.?\s+[^\W\d]")
 _FOLDER_PAGES = ("index", "_index", "readme")
 
 
@@ -71,5 +73,11 @@ def _is_changelog(path: str, records: list[Record]) -> bool:
     if any(map(_CHANGELOG.fullmatch, titles)):
         return True
     headings = {heading for record in records for heading in record["section_path"][1:2]}
-    releases = [heading for heading in headings if re.match(r"(?i)\W*(?:\w+ )?v?\d+\.\d+\.\d+", heading)]
+    releases = [heading for heading in headings if _RELEASE.match(heading) and not _is_numbered(heading, titles[-1])]
     return len(releases) >= 3 and 2 * len(releases) > len(headings)
+
+
+def _is_numbered(heading: str, title: str) -> bool:
+    """Say whether a heading's number continues that of its page, as "20.4.1. Memory" does in "20.4. Resources"."""
+    own, above = _SECTION_NUMBER.match(heading), _SECTION_NUMBER.match(title)
+    return bool(own and above and own[1].startswith(f"{above[1]}."))

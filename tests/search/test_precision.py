@@ -121,6 +121,14 @@ def test_a_changelog_ranks_below_a_guide_unless_a_version_is_named(docs, embedde
     assert docs.paths("glaze timer in 1.2", mode=mode, **embedder.settings)[0] == path.removesuffix(".md")
 
 
+@pytest.mark.parametrize("dot", [".", ""])
+def test_a_page_with_numbered_sections_is_no_changelog(docs, dot):
+    docs.add(guide="Set the glaze timer like this.")
+    sections = (f"## 2.4.{number}{dot} Dials\n\nGlaze timer: the glaze timer. {FILLER}\n\n" for number in range(3))
+    docs.write("dials.md", f"# 2.4{dot} Kiln\n\n" + "".join(sections))
+    assert docs.paths("glaze timer")[0] == "dials"
+
+
 def test_weak_results_are_called_that(docs):
     docs.add(a="Prune the roses in a dry spell.")
     assert docs.search("when to prune my climbing roses").notes == []

@@ -39,7 +39,7 @@ CALLOUT_KINDS = "note tip info hint warning caution danger important attention s
 
 _FURNITURE_WORDS = (
     "breadcrumbs?|pagination|pager|prev-next|feedback|last-?mod|last-?updated?|reading-time"
-    "|skip-(?:link|to-content|nav)|md-skip"
+    "|nav-?(?:header|footer)|skip-(?:link|to-content|nav)|md-skip"
     "|edit-(?:this-)?(?:page|link)|page-(?:meta|actions)|copy-?(?:button|btn)|headerlink|hash-link|permalink"
     "|source-?link|viewcode-link|source-file|version-(?:banner|badge)|cookie-(?:banner|consent)"
 )
@@ -61,7 +61,7 @@ _PATTERNS = {
     Purpose.FURNITURE: (
         rf"[\w-]+\.(?!has-|with-|no-)(?:[\w-]*-)?(?:{_FURNITURE_WORDS})(?:-[\w-]*)?"
         r"|\w+\.(?:d-print-none|print:hidden|no-?print|hide-?me|section-index|mkdocstrings-source|sphx-glr-timing)"
-        r"|div\.improve|span\.lang|a\.src|img\.logo|p\.legal-copy"
+        r"|\w+\.(?:no-?search|robots-nocontent)|div\.improve|span\.lang|a\.src|img\.logo|p\.legal-copy"
         r"|\w+\.(?:material-icons|material-symbols)[\w-]*"
     ),
     Purpose.NAVIGATION: (

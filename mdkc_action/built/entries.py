@@ -14,6 +14,7 @@ from mdkc_action.built.tree import (
     has_text,
     new_element,
     next_shown,
+    opens,
     remove,
     rename,
     set_text,
@@ -54,6 +55,8 @@ def make_entries(content: Node, signatures: list[Node]) -> None:
             signature.attrs[SIGNATURE] = ""
         else:
             signature.replace_with(_signature_block(signature), move=True)
+    for term in filter(_is_option, content.css("dt[id]")):
+        _from_option(term)
     for binding in content.css(".docstring-binding"):
         _from_docstring(binding)
     for usage in content.css(_USAGE):
@@ -80,6 +83,20 @@ def _from_term(term: Node) -> None:
         term.replace_with(entry, move=True)
     if following and following.tag == "dd":
         entry.insert_child(rename(following, "div"), move=True)
+
+
+def _is_option(term: Node) -> bool:
+    """A term that has its own anchor and starts with code or a dash documents a setting. A glossary's does not."""
+    code = term.css_first("code")
+    is_listed = any(node.tag in ("li", "td", "blockquote") for node in ancestors(term))
+    return not is_listed and (words_in(term).startswith("-") or bool(code and has_text(code) and opens(code, term)))
+
+
+def _from_option(term: Node) -> None:
+    code = term.css_first("code")
+    if code and opens(code, term) and not words_in(code).startswith("-"):
+        code.attrs["class"] = "descname"
+    _from_term(term)
 
 
 def _from_declaration(declaration: Node) -> None:

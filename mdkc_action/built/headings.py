@@ -140,11 +140,11 @@ def _anchor(heading: Node) -> str:
     """The id is the heading's own, or a section's that it opens, or an empty element's in it or just above it."""
     if heading.id:
         return heading.id
-    opened = list(takewhile(partial(opens, heading), ancestors(heading, 3)))
+    opened = list(takewhile(partial(opens, heading), ancestors(heading, 4)))
     for node in opened:
         if node.id and node.id != "main-content" and (node.tag == "section" or "sect" in class_of(node)):
             return node.id
-    above = (next(elements_before(node), None) for node in (heading, *opened))
+    above = (next(elements_before(node), None) for node in (heading, *opened[:3]))
     empty = [node for node in above if node and node.tag in ("a", "span") and not has_text(node)]
     targets = [*heading.css(":is([id], a[name])"), *empty]
     return next(filter(None, (node.id or node.attrs.sget("name") for node in targets)), "")

@@ -45,7 +45,7 @@ _ERROR = re.compile(rf"(?:^|/)(?:40[34]|500|_?not-found){_PAGE}")
 _SEARCH = re.compile(rf"(?:^|/)search(?:-?results)?{_PAGE}")
 _PRINT = re.compile(rf"(?:^|/)print{_PAGE}")
 _LIST = re.compile(
-    rf"(?:^|/)(?:(?:tags?|categor(?:y|ies)|authors|archives?|page/\d+)(?:/|{_PAGE})|(?:toc|sitemap){_PAGE})"
+    rf"(?:^|/)(?:(?:tags?|categor(?:y|ies)|authors|archives?|page/\d+)(?:/|{_PAGE})|(?:toc|sitemap|[\w-]+index){_PAGE})"
 )
 # A build copies the templates of a theme if they are among the docs.
 _TEMPLATE = re.compile(rb"(?s)(?:\xef\xbb\xbf|\s|<!--.*?-->)*+\{[%#{]")

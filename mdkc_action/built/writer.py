@@ -32,6 +32,7 @@ _OPTIONS = ConversionOptions(
 # A stand-in is a word that no page can hold, and that the converter leaves alone.
 _STAND_IN = f"q{token_hex(6)}q"
 _ANY_STAND_IN = re.compile(rf"{_STAND_IN}(\d+)q")
+_INDENTATION = re.compile(r"\n[ \t]++")
 _MARGIN = re.compile(r"(?:[ >]|- |\d+\. )*+")
 # Every branch starts with a literal character, which lets the search skip ahead.
 _NEEDLESS_ESCAPE = re.compile(
@@ -68,6 +69,7 @@ class Writer:
         return new_element(beside, "p", self._stand_in(_Piece(lines, inline)))
 
     def write(self, html: str) -> str:
+        html = _INDENTATION.sub("\n", html)  # the converter would keep it inside inline code
         markdown = (convert(html, _OPTIONS).content or "").replace("\xa0", " ").replace("\u200b", "").strip()
         if "<!-- -->" in markdown:
             markdown = _BETWEEN_LISTS.sub("", markdown)

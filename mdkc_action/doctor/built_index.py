@@ -29,7 +29,7 @@ def examine_build(workspace: Workspace, against: Path | None) -> Findings:
         }
     found.pages = len(places)
     found.without_address = [Finding(path, _NO_ADDRESS) for path, place in places.items() if not place.url]
-    top = min(places, key=lambda path: (path.count("/"), not path.endswith("index.html")), default=None)
+    top = min(places, key=lambda path: (path.count("/"), not f"/{path}".endswith("/index.html")), default=None)
     home = places[top].url if top else None
     folder = workspace.settings.built if workspace.has_build() else None
     found.build = BuildFindings(folder, home and home.partition("#")[0], *editions_of(list(places.values())))

@@ -25,6 +25,8 @@ MENU = '<ul><li><a href="a.html">Glazes</a></li><li><a href="b.html">Kilns</a></
         f'<div class="header"><div class="headertitle"><div class="title">Pots</div></div></div>'
         f'<div class="contents"><p>{PROSE}</p></div><address>Made by a generator</address>',
         f'<main><div class="page has-sidebar with-toc">{CONTENT}</div></main>',
+        f'<div class="navheader">Part 2 <a href="a.html">Up</a></div>{CONTENT}<div class="navfooter">Part 3</div>',
+        f'<div class="nosearch">Hot and fast</div>{CONTENT}',
         f"<form><main>{CONTENT}</main></form>",
         f"<section>{CONTENT}</section><main><nav>{MENU}</nav></main>",
         f"<main><p>Outside</p><div data-pagefind-body>{CONTENT}</div></main>",
@@ -137,6 +139,7 @@ MAIN = f"<main>{CONTENT}</main>"
         ("search.html", MAIN, "", None),
         ("print.html", f"<main>{CONTENT * 3}</main>", "", LeftOut.PRINT_VIEW),
         ("reference/print.html", MAIN, "", None),
+        ("bookindex.html", f"<main>{MENU}</main>", "", LeftOut.INDEX_LIST),
         ("genindex.html", MAIN, "", LeftOut.INDEX_LIST),
         ("tags/clay/index.html", f"<main>{TEASERS}</main>", "", LeftOut.INDEX_LIST),
         ("tags/if/index.html", f'<main>{CONTENT}<h2><a href="#u">Use</a></h2></main>', "", None),

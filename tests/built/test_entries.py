@@ -21,6 +21,13 @@ def sphinx_entry(name, description="", arguments="(cone)"):
     [
         (sphinx_entry("kiln.fire", "Heat it."), "kiln.fire", "kiln.fire", "python\nfire(cone)"),
         (
+            '<dl><dt id="HEAT"><span><code>max_heat</code> (<code>integer</code>)</span></dt><dd>Heat it.</dd></dl>',
+            "max_heat",
+            "HEAT",
+            "\nmax_heat (integer)",
+        ),
+        ('<dl><dt id="o">--cone=N</dt><dd>Heat it.</dd></dl>', "--cone=N", "o", "\n--cone=N"),
+        (
             '<dl><dt class="sig" id="o"><span class="sig-name">-c</span> N</dt>'
             '<dt class="sig"><span class="sig-name">--cone</span> N</dt><dd>Heat it.</dd></dl>',
             "-c",
@@ -146,3 +153,15 @@ def test_search_finds_an_entry_by_its_name(repo):
     for query, anchor in {"cool": "kiln.Kiln.cool", "Kiln.fire": "kiln.Kiln.fire", "Kiln": "kiln.Kiln"}.items():
         found = json.loads(repo.run("search", "--json", query).stdout)
         assert found[0]["anchor"] == anchor
+
+
+def test_a_term_of_a_glossary_is_no_entry():
+    [chunk] = chunks_of(f'<h1>Words</h1><dl><dt id="cone">Cone, as in <code>--cone</code></dt><dd>{PROSE}</dd></dl>')
+    assert chunk.section_path[-1] == "Words"
+
+
+def test_a_heading_takes_the_id_of_the_section_whose_title_block_it_is_in():
+    title = '<div class="titlepage"><div><div><h2>Clay</h2></div></div></div>'
+    assert (
+        chunks_of(f'<h1>Pots</h1><p>{PROSE}</p><div class="sect2" id="CLAY">{title}{PROSE}</div>')[-1].anchor == "CLAY"
+    )

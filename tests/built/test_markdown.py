@@ -219,3 +219,7 @@ _SOUP = st.lists(
 def test_any_html_gives_chunks_that_show_no_mark(parts):
     text = text_of("".join(parts))
     assert ":::" not in text and "{#" not in text and "q" not in text
+
+
+def test_inline_code_that_is_wrapped_in_the_html_has_one_space():
+    assert text_of("<p>Use <code>double\n      precision</code> here.</p>") == "Use `double precision` here."

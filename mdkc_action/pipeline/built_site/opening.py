@@ -112,7 +112,7 @@ def _marks_bodies(files: FolderSource, pages: list[str], sample: list[str]) -> b
 
 def _sample_heads(files: FolderSource, pages: list[str]) -> dict[str, HeadFacts]:
     """Read the heads of the home page and of a few others, spread over the site."""
-    home = min(pages, key=lambda page: (page.count("/"), not page.endswith("index.html")), default=None)
+    home = min(pages, key=lambda page: (page.count("/"), not f"/{page}".endswith("/index.html")), default=None)
     heads = {}
     for page in [home, *pages[:: len(pages) // _SAMPLE + 1]] if home else []:
         with suppress(DocumentError, UnavailableError), page_errors():

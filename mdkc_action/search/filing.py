@@ -11,7 +11,7 @@ from mdkc_action.search.stems import Stemming, base_language, stemming_for
 
 # A chunk's row is its document's number, then its position: neighbours differ by one, and a document is a range.
 POSITION_BITS = 24
-LAYOUT = 6  # raise it when the schema or a card changes: a row is deleted by naming its words again
+LAYOUT = 7  # raise it when the schema or a card changes: a row is deleted by naming its words again
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS documents (

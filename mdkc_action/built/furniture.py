@@ -75,6 +75,8 @@ def remove_unseen(content: Node, found: Found) -> None:
 
 
 def remove_furniture(content: Node, found: Found) -> None:
+    for heading in filter(_is_site_name, content.css("header h1") if content.tag == "body" else ()):
+        remove(heading)
     title = content.css_first("h1")
     # A class such as `content-with-sidebar` is on an element that holds the content too.
     around_title = {node.mem_id for node in (title, *ancestors(title))} if title else set()
@@ -138,6 +140,13 @@ def _notes_on_the_page(content: Node) -> list[Node]:
                 notes.append(node)
         closing += [node for node in last[-2:] if node.tag != "p"]
     return notes
+
+
+def _is_site_name(heading: Node) -> bool:
+    """A first-level heading in the site's own header is no title if it only leads to another page."""
+    link = heading.css_first("a[href]:not([href^='#'])")
+    is_in_article = any(ancestor.tag == "article" for ancestor in ancestors(heading))
+    return link is not None and words_in(link) == words_in(heading) and not is_in_article
 
 
 def _is_source_listing(details: Node) -> bool:

@@ -27,6 +27,8 @@ MENU = '<ul><li><a href="a.html">Glazes</a></li><li><a href="b.html">Kilns</a></
         f'<main><div class="page has-sidebar with-toc">{CONTENT}</div></main>',
         f'<div class="navheader">Part 2 <a href="a.html">Up</a></div>{CONTENT}<div class="navfooter">Part 3</div>',
         f'<div class="nosearch">Hot and fast</div>{CONTENT}',
+        f'<header><h1><a href="/"><img src="a.png" alt="Logo"></a></h1><p>Version 2</p></header>{CONTENT}',
+        f"<header><h1>Pots</h1></header><p>{PROSE}</p>",
         f"<form><main>{CONTENT}</main></form>",
         f"<section>{CONTENT}</section><main><nav>{MENU}</nav></main>",
         f"<main><p>Outside</p><div data-pagefind-body>{CONTENT}</div></main>",

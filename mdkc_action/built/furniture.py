@@ -19,6 +19,7 @@ _CONTROLS = (
     " [role=dialog], [role=tooltip], [role=toolbar], [role=contentinfo], [role=banner], [role=tablist],"
     " div.header > div.summary)"
 )
+_CONTENTS_BY_ID = ":is(div, section):is([id=toc i], [id^=table i][id$=contents i])"
 _MAY_BE_UNSEEN = ":is([hidden], [style], [aria-hidden=true])"
 _OUTSIDE_CONTENT = re.compile(
     r"(?:.*-)?(?:top|header|masthead|banner|footer|nav|navbar|navigation|sidebar|menu|toc|m?search)(?:-.*)?"
@@ -85,6 +86,7 @@ def remove_furniture(content: Node, found: Found) -> None:
         *(node for node in found[Purpose.FURNITURE] if node.tag == "details" or not node.css_first("pre")),
         *(node for node in found[Purpose.GUTTER] if _NUMBERS.fullmatch(node.text())),
         *filter(is_mostly_links, found[Purpose.NAVIGATION]),
+        *filter(_leads_only_into_the_page, content.css(_CONTENTS_BY_ID)),
         *_notes_on_the_page(content),
         *filter(_is_source_listing, content.css("details")),
         *(filter(_is_outside_content, content.css(":is(header, aside, div)")) if content.tag == "body" else ()),
@@ -140,6 +142,10 @@ def _notes_on_the_page(content: Node) -> list[Node]:
                 notes.append(node)
         closing += [node for node in last[-2:] if node.tag != "p"]
     return notes
+
+
+def _leads_only_into_the_page(node: Node) -> bool:
+    return is_mostly_links(node) and not node.css_first("a[href]:not([href^='#'])")
 
 
 def _is_site_name(heading: Node) -> bool:

@@ -224,3 +224,9 @@ def test_a_style_of_the_page_hides_what_nothing_shows_again(code, is_shown):
 def test_the_line_of_a_definition_is_left_out_since_every_edit_above_it_moves_it():
     line = '<p>Definition at line <a class="el" href="kiln_8h_source.html#l00015">15</a> of file kiln.h.</p>'
     assert text_of(CONTENT + line) == MARKDOWN
+
+
+def test_a_table_of_contents_goes_with_its_heading():
+    links = '<ul><li><a href="#a">How to wedge the clay</a></li></ul>'
+    contents = f'<section id="table_of_contents"><h2>Contents</h2>{links}</section>'
+    assert text_of(f'{CONTENT}{contents}<h3 id="a">Clay</h3><p>{PROSE}</p>') == f"{MARKDOWN}\n\n### Clay\n\n{PROSE}"

@@ -35,6 +35,10 @@ class Budget:
     def halted(self) -> bool:
         return self._halted.is_set()
 
+    def has_calls_in_flight(self) -> bool:
+        with self._change:
+            return bool(self._in_flight)
+
     def call_seconds(self) -> float:
         """How long a call takes: the median of the latest, or the age of one that is in flight with none answered."""
         with self._change:

@@ -46,7 +46,12 @@ class Client:
         self._turn = threading.Lock()
 
     def close(self) -> None:
-        self._openai.close()
+        """An abandoned call keeps its socket.
+
+        If that were closed, a pipe to git could get its number, and the waiting thread would hold that pipe open.
+        """
+        if not self._budget.has_calls_in_flight():
+            self._openai.close()
 
     def ask(self, prompt: Prompt) -> BaseModel | Fault:
         """Raises `Stop` when the run may make no more calls."""

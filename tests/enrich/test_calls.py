@@ -8,6 +8,7 @@ import threading
 
 import pytest
 
+from mdkc_action import api
 from mdkc_action.enrich.chain import RollingKeys
 from tests.fake_model import completion, fields_for, prompt_of
 from tests.repository import FILLER, page
@@ -123,6 +124,16 @@ def test_the_time_budget_does_not_wait_for_a_silent_server(repo, model):
     model.latency = 600
     report = repo.report(*model.flags, "--max-seconds", "2", timeout=60)
     assert report["pending"] == 1 and "limit of 2 s" in report["warnings"][0]["message"]
+
+
+@pytest.mark.parametrize(("latency", "closings"), [(0, 1), (600, 0)])
+def test_the_connection_is_closed_unless_a_thread_still_waits_on_it(repo, model, monkeypatch, latency, closings):
+    closed = []
+    monkeypatch.setattr("openai.OpenAI.close", lambda client: closed.append(client))
+    repo.write("a.md", page("A", "One"))
+    model.latency = latency
+    api.update(repo.root, model="fake", base_url=model.url, max_seconds=2, hook_seconds=1, request_seconds=5)
+    assert (len(model.requests), len(closed)) == (1, closings)
 
 
 @pytest.mark.parametrize(("answer", "calls"), [(b"n\n", 0), (b"y\n", 501)])

@@ -7,7 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import class_names
-from mdkc_action.built.furniture import UNSEARCHED, UNSEARCHED_ATTRIBUTES
+from mdkc_action.built.furniture import UNSEARCHED
 from mdkc_action.built.tree import (
     ancestors,
     class_of,
@@ -19,6 +19,7 @@ from mdkc_action.built.tree import (
     words_in,
 )
 from mdkc_action.built.writer import Writer
+from mdkc_action.markdown.markup.invisibility import UNSEARCHED_ATTRIBUTES
 from mdkc_action.markdown.source import code_span, fenced
 
 _NOT_CODE_CLASSES = (

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.left_out import LeftOut
 from mdkc_action.built.tree import is_mostly_links
+from mdkc_action.sites.routes import SCRIPTED_REDIRECT
 
 _PAGE = r"(?:/index)?\.html?$"
 # These names mean the same on every site.
@@ -49,7 +50,7 @@ _LIST = re.compile(
 )
 # A build copies the templates of a theme if they are among the docs.
 _TEMPLATE = re.compile(rb"(?s)(?:\xef\xbb\xbf|\s|<!--.*?-->)*+\{[%#{]")
-_SETS_LOCATION = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(")
+_SETS_LOCATION = re.compile(SCRIPTED_REDIRECT.encode())
 _MOUNT_POINTS = (
     ":is(#app, #root, #__next, #___gatsby, #swagger-ui, #redoc, #redoc-container, .swagger-ui, app-root, redoc,"
     " rapi-doc, elements-api, #api-reference)"

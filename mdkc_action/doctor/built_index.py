@@ -12,6 +12,7 @@ from mdkc_action.parallel import map_on_cores
 from mdkc_action.pipeline.behind import look_at
 from mdkc_action.pipeline.origin import Origin
 from mdkc_action.sites.placement import Placement
+from mdkc_action.sites.routes import home_page
 from mdkc_action.workspace import Workspace
 
 _NO_ADDRESS = "no site, canonical link or sitemap gives the build's address; set site_url"
@@ -29,7 +30,7 @@ def examine_build(workspace: Workspace, against: Path | None) -> Findings:
         }
     found.pages = len(places)
     found.without_address = [Finding(path, _NO_ADDRESS) for path, place in places.items() if not place.url]
-    top = min(places, key=lambda path: (path.count("/"), not f"/{path}".endswith("/index.html")), default=None)
+    top = home_page(places)
     home = places[top].url if top else None
     folder = workspace.settings.built if workspace.has_build() else None
     found.build = BuildFindings(folder, home and home.partition("#")[0], *editions_of(list(places.values())))

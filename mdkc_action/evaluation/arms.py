@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from mdkc_action.cache.state import LocalState
 from mdkc_action.chunking.assembly import chunk_document
-from mdkc_action.chunking.chunk import Page, Sizes
+from mdkc_action.chunking.chunk import Page
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.evaluation import controls
 from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record, enrichments, is_paid, wants_calls
 from mdkc_action.markdown.finished import FinishedDocument
-from mdkc_action.pipeline.document import ParsedDocument, build_document
+from mdkc_action.pipeline.document import ParsedDocument, build_document, chunk_sizes
 from mdkc_action.pipeline.plan import Options, make_plan
 from mdkc_action.pipeline.records import Provenance
 from mdkc_action.pipeline.report import Spend
@@ -94,8 +94,7 @@ def _from_origin(workspace: Workspace) -> Iterator[_Document]:
 
 def _from_records(workspace: Workspace) -> Iterator[_Document]:
     """A built page's records hold all of its text, so it can be cut again with no build."""
-    store, settings = workspace.store(), workspace.settings
-    sizes = Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars)
+    store, sizes = workspace.store(), chunk_sizes(workspace.settings)
     for path in sorted(store.versions()):
         if records := read_document(store, path):
             first, text = records[0], "".join(f"{record['text']}\n\n" for record in records)

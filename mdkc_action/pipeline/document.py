@@ -53,11 +53,15 @@ def _split(path: str, source: Source, settings: Settings, sites: SiteMap) -> Pag
     if (reason := sites.hidden_by_path(path)) and not _may_ask_to_be_indexed(path, source):
         return Page([], {}, [], [], Placement(reason))
     check_name(path)
-    sizes, read = Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars), partial(read_text, source)
+    sizes, read = chunk_sizes(settings), partial(read_text, source)
     try:
         return split_document(path, read(path) or "", sites, sizes, settings.metadata_keys, read)
     except NotTextError as error:
         return Page([], {}, [], [f"skipped, because {error}"], Placement(str(error)))
+
+
+def chunk_sizes(settings: Settings) -> Sizes:
+    return Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars)
 
 
 def check_name(path: str) -> None:

@@ -11,18 +11,18 @@ from html.parser import HTMLParser
 from itertools import pairwise
 from pathlib import Path
 
+from mdkc_action.index.layout import is_built_page
 from mdkc_action.markdown.links import without_targets
-from mdkc_action.sites.routes import built_files
+from mdkc_action.sites.routes import SCRIPTED_REDIRECT, built_files
 
 _META = re.compile(r"<meta\b[^<>]*+>")
 _TAG = re.compile(r"<[^<>]*+>")
-_SCRIPTED_REDIRECT = re.compile(r"location(?:\.href)?\s*+=[^=]|location\.(?:replace|assign)\(")
 _PASSWORD_FIELD = re.compile(r"""type\s*+=\s*+["']?password""")
 _ENCRYPTED_PART = re.compile(r"""<(?:div|form|pre|script|section|template)\s[^<>]{0,200}?(?:encrypt|decrypt|cipher)""")
 
 
 def is_build(folder: Path) -> bool:
-    return any(name.lower().endswith((".html", ".htm")) for _, _, names in os.walk(folder) for name in names)
+    return any(is_built_page(name) for _, _, names in os.walk(folder) for name in names)
 
 
 def shows_page(folder: Path, route: str, passages: list[str]) -> bool:
@@ -38,7 +38,7 @@ def _is_stub(file: Path, passages: list[str]) -> bool:
     # A real page can have a sign-in form, a script that leads elsewhere or a section on ciphers. But it has its text.
     if _PASSWORD_FIELD.search(markup):
         return not _has_each(markup, passages)  # a password may lock only a part of the page
-    is_suspect = _SCRIPTED_REDIRECT.search(markup) or _ENCRYPTED_PART.search(markup)
+    is_suspect = re.search(SCRIPTED_REDIRECT, markup) or _ENCRYPTED_PART.search(markup)
     return bool(is_suspect) and not _has_each(markup, ["\n".join(passages)])
 
 

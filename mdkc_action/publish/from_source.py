@@ -36,9 +36,7 @@ def read_source_site(workspace: Workspace, name: str | None, build: Path | None)
 def _is_unlisted(plan: Plan, path: str) -> bool:
     """`mdkc: true` puts a page that its site hides into the index. It does not ask for the page to be advertised."""
     text = normalise(read_text(plan.source, path) or "")
-    front = read_front_matter(text, also=plan.sites.reads_key)
-    unforced = {key: value for key, value in front.values.items() if key.lower() != "mdkc"}
-    return unforced != front.values and bool(plan.sites.place(path, text, front._replace(values=unforced)).hidden)
+    return plan.sites.is_forced(path, text, read_front_matter(text, also=plan.sites.reads_key))
 
 
 def _largest_site(pages: list[Page]) -> list[Page]:

@@ -2,9 +2,12 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 
 from mdkc_action.sites.reading.values import Value, alternatives
 
+SCRIPTED_REDIRECT = r"location(?:\.href)?\s*+=[^=]|location\.(?:replace|assign)\("
+"""Finds a script in a built page that sends its reader elsewhere."""
 INDEX_NAMES = ("index", "_index", "readme", "page")
 """The names, in lower case, of a page that stands for its folder."""
 
@@ -53,3 +56,8 @@ def with_slash(route: str, wanted: bool | None) -> str:
 def built_files(route: str) -> list[str]:
     """List the files of a built site that a web server may give for a route, in the order in which it tries them."""
     return [f"{route}index.html"] if route[-1:] in ("", "/") else [route, f"{route}.html", f"{route}/index.html"]
+
+
+def home_page(files: Iterable[str]) -> str | None:
+    """Give the built file that is nearest to the site's own address. At one depth, an index page comes first."""
+    return min(files, key=lambda file: (file.count("/"), not f"/{file}".endswith("/index.html")), default=None)

@@ -125,6 +125,11 @@ class SiteMap:
             style=_style(page.site),
         )
 
+    def is_forced(self, path: str, text: str, front: FrontMatter) -> bool:
+        """Say whether a file has the key `mdkc`, and would be left out without it."""
+        unforced = {key: value for key, value in front.values.items() if key.lower() != "mdkc"}
+        return unforced != front.values and bool(self.place(path, text, front._replace(values=unforced)).hidden)
+
     def page_with_front(self, path: str, text: str, front: FrontMatter) -> Page:
         """Give a file as its generator's rules see it, with its front matter over the site's defaults."""
         page = self.page_at(path)

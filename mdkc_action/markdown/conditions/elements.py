@@ -9,14 +9,13 @@ from mdkc_action.markdown.headings import NO_ANCHOR
 from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.markup import names
 from mdkc_action.markdown.markup.elements import Element, Node
-from mdkc_action.markdown.markup.invisibility import hides, is_tab_panel, selectors_of
+from mdkc_action.markdown.markup.invisibility import UNSEARCHED_ATTRIBUTES, hides, is_tab_panel, selectors_of
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.values import UnresolvedError
 from mdkc_action.markdown.withheld import is_restricted
 
 _VUE_BRANCHES = ("v-if", "v-else-if", "v-else")
 _FOR_EVERYONE = ("agents", "signed-out", "anonymous", "everyone", "public")
-_KEPT_FROM_SEARCH = {"data-search-exclude", "data-pagefind-ignore"}
 _RESTRICTING = ("groups", "roles", "permission", "permissions")
 # MDX writes a style as a text in braces.
 _STYLE = r"(?s)<style(?![^<>]*media)[^<>]*+>\s*+(?:\{`)?(.*?)(?:</style|\Z)"
@@ -58,7 +57,7 @@ class HiddenElements:
     def _is_shown(self, element: Element) -> bool:
         attributes = element.tag.attributes
         is_for_people = element.name == "visibility" and attributes.get("for") == "humans"
-        if is_for_people or element.name == "llmexclude" or not _KEPT_FROM_SEARCH.isdisjoint(attributes):
+        if is_for_people or element.name == "llmexclude" or not attributes.keys().isdisjoint(UNSEARCHED_ATTRIBUTES):
             self.not_for_assistants.append(self._src[element.tag.end : element.inner_end])
             return False
         if hides(attributes) or ("v-show" in attributes and not self._holds(attributes["v-show"])):

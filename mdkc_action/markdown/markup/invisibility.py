@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+UNSEARCHED_ATTRIBUTES = ("data-pagefind-ignore", "data-search-exclude")
 HIDING_CLASS = (
     r"(?:(?:is|u|tw|js|content)-)?(?:hidden|hide|invisible)|d-none|display-none|sr-only|visually-?hidden"
     r"|screen-reader-(?:only|text)"

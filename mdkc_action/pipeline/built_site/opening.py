@@ -18,6 +18,7 @@ from mdkc_action.pipeline.built_site.sources import describe_sources, is_page_so
 from mdkc_action.pipeline.built_site.versions import find_versions
 from mdkc_action.pipeline.origin import Spread
 from mdkc_action.repo.source import FolderSource, Source, WithUntracked
+from mdkc_action.sites.routes import home_page
 from mdkc_action.sites.site_map import SiteMap
 from mdkc_action.workspace import Workspace
 
@@ -112,7 +113,7 @@ def _marks_bodies(files: FolderSource, pages: list[str], sample: list[str]) -> b
 
 def _sample_heads(files: FolderSource, pages: list[str]) -> dict[str, HeadFacts]:
     """Read the heads of the home page and of a few others, spread over the site."""
-    home = min(pages, key=lambda page: (page.count("/"), not f"/{page}".endswith("/index.html")), default=None)
+    home = home_page(pages)
     heads = {}
     for page in [home, *pages[:: len(pages) // _SAMPLE + 1]] if home else []:
         with suppress(DocumentError, UnavailableError), page_errors():

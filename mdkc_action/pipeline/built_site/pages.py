@@ -19,14 +19,14 @@ from mdkc_action import __version__
 from mdkc_action.built.head import HeadFacts
 from mdkc_action.built.page import HtmlPage, Selectors, read_page
 from mdkc_action.cache.stamps import Stamp
-from mdkc_action.chunking.chunk import Page, Sizes
+from mdkc_action.chunking.chunk import Page
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.pipeline.built_site.hiding import Hiding
 from mdkc_action.pipeline.built_site.matching import Matches
 from mdkc_action.pipeline.built_site.places import Places
-from mdkc_action.pipeline.document import ParsedDocument, check_name, placed_stamp
+from mdkc_action.pipeline.document import ParsedDocument, check_name, chunk_sizes, placed_stamp
 from mdkc_action.pipeline.origin import Comparison, ParsedDocuments, Spread
 from mdkc_action.pipeline.records import Provenance
 from mdkc_action.repo.source import FolderSource, Source, blob_id
@@ -208,7 +208,6 @@ class BuiltPages:
     def _split(self, converted: _Converted) -> ParsedDocument:
         from mdkc_action.built.chunks import split_page
 
-        (html, place, metadata, provenance), settings = converted, self.settings
-        sizes = Sizes(settings.min_chars, settings.max_chars, settings.max_block_chars)
-        page = Page([], {}, [], [], place) if place.hidden else split_page(html, place, sizes)
+        html, place, metadata, provenance = converted
+        page = Page([], {}, [], [], place) if place.hidden else split_page(html, place, chunk_sizes(self.settings))
         return ParsedDocument(page._replace(metadata=metadata), provenance, (self._inputs(provenance.path), False))

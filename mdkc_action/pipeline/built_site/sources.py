@@ -150,13 +150,12 @@ def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -
     if not is_markdown(path):
         return facts._replace(hidden=withdrawn or _opting_out(path, front, sites))
     place = sites.place(path, text, front)
-    unforced = front._replace(values={key: value for key, value in front.values.items() if key.lower() != "mdkc"})
     return facts._replace(
         hidden=place.hidden
         if facts.site or _is_in_a_site(path, sites)
         else withdrawn or _opting_out(path, front, sites),
         is_in_doubt=place.is_in_doubt,
-        is_forced=not place.hidden and unforced != front and bool(sites.place(path, text, unforced).hidden),
+        is_forced=not place.hidden and sites.is_forced(path, text, front),
         changes_at=place.changes_at.timestamp() if place.changes_at else None,
         language=place.language,
         version=place.version,

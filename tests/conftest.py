@@ -11,6 +11,7 @@ import pytest
 
 from tests.fake_model import FakeModel
 from tests.repository import Repo
+from tests.static_host import StaticHost
 
 DATA = os.environ.get("MDKC_TEST_DATA")
 
@@ -55,6 +56,12 @@ def repo(tmp_path):
 @pytest.fixture
 def model():
     with FakeModel() as server:
+        yield server
+
+
+@pytest.fixture
+def host(tmp_path):
+    with StaticHost(tmp_path / "host") as server:
         yield server
 
 

@@ -5,7 +5,9 @@ import json
 import re
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.loopback import LoopbackServer
 
 
 def completion(content, finish_reason="stop", prompt_tokens=100, **message):
@@ -42,14 +44,14 @@ def fields_for(request):
     }
 
 
-class FakeModel(ThreadingHTTPServer):
+class FakeModel(LoopbackServer):
     """Set `respond` to a function of the request. It returns (status, body[, headers]), or None for a good reply."""
 
     daemon_threads = True
     request_queue_size = 128
 
     def __init__(self, latency=0.0):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.flags = ("--model", "fake", "--base-url", self.url)
         self.latency = latency
@@ -57,14 +59,6 @@ class FakeModel(ThreadingHTTPServer):
         self.requests, self.headers = [], []
         self.running = self.most_at_once = 0
         self.turn = threading.Lock()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def handle_error(self, request, client_address):
         pass  # clients hang up in the tests of time limits and kills

@@ -1,26 +1,19 @@
 """A web server on loopback for a folder, as a site's host would serve it."""
 
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
+
+from tests.loopback import LoopbackServer
 
 
-class StaticHost(ThreadingHTTPServer):
+class StaticHost(LoopbackServer):
     """Put a status and headers in `answers`, by path, to give those in place of a file."""
 
     def __init__(self, folder):
-        super().__init__(("127.0.0.1", 0), partial(_Handler, directory=folder))
+        super().__init__(partial(_Handler, directory=folder))
         folder.mkdir(exist_ok=True)
         self.folder, self.url = folder, f"http://127.0.0.1:{self.server_port}/"
         self.answers, self.asked = {}, []
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(SimpleHTTPRequestHandler):

@@ -6,20 +6,21 @@ import json
 import os
 import re
 import subprocess
-import threading
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.loopback import LoopbackServer
 
 REPOSITORY, REPOSITORY_ID, FORK_ID = "garden/docs", 100, 200
 JOB_TOKEN = "job-token"
 
 
-class FakeGitHub(ThreadingHTTPServer):
+class FakeGitHub(LoopbackServer):
     daemon_threads = True
 
     def __init__(self, root):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.root = root
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.permissions = {JOB_TOKEN: {"contents: write", "actions: read", "pull-requests: read"}}
@@ -31,14 +32,6 @@ class FakeGitHub(ThreadingHTTPServer):
         self.pulls = []
         self._minutes = 0
         self.before_push = lambda: None
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def now(self):
         self._minutes += 1

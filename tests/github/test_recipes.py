@@ -10,7 +10,6 @@ import yaml
 from tests.github.hub import PROJECT
 from tests.github.under_act import ACT
 from tests.repository import FILLER
-from tests.static_host import StaticHost
 
 pytest.importorskip("sphinx", reason="needs the extra test-sites")
 
@@ -37,12 +36,6 @@ Welcome
 
    api
 """
-
-
-@pytest.fixture
-def host(tmp_path):
-    with StaticHost(tmp_path / "host") as server:
-        yield server
 
 
 @pytest.fixture

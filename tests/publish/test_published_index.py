@@ -17,13 +17,6 @@ from mdkc_action.publish.folder import INDEX_FILE
 from tests.fake_model import completion
 from tests.publish.test_joining import random_block
 from tests.repository import FILLER, page
-from tests.static_host import StaticHost
-
-
-@pytest.fixture
-def host(tmp_path):
-    with StaticHost(tmp_path / "site") as server:
-        yield server
 
 
 @pytest.fixture

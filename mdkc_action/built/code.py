@@ -19,7 +19,7 @@ from mdkc_action.built.tree import (
     words_in,
 )
 from mdkc_action.built.writer import Writer
-from mdkc_action.markdown.markup.invisibility import UNSEARCHED_ATTRIBUTES
+from mdkc_action.markdown.invisibility import UNSEARCHED_ATTRIBUTES
 from mdkc_action.markdown.source import code_span, fenced
 
 _NOT_CODE_CLASSES = (

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode as Node
 
-from mdkc_action.markdown.markup.invisibility import HIDING_CLASS, SHOWING_CLASS
+from mdkc_action.markdown.invisibility import HIDING_CLASS, SHOWING_CLASS
 
 
 class Purpose(Enum):

@@ -7,9 +7,9 @@ import orjson
 from mdkc_action import __version__
 from mdkc_action.cache.database import Database
 from mdkc_action.index.record import CHUNKER
+from mdkc_action.readers.files import Files
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.model import Exclusion, site_from_json
-from mdkc_action.sites.reading.files import Files
 from mdkc_action.sites.recognition import Recognition
 
 

@@ -3,8 +3,8 @@
 import re
 
 from mdkc_action.chunking.chunk import Sizes
+from mdkc_action.document.document import Document
 from mdkc_action.markdown.block import CLOSER, HEADING, OPENER, PARAGRAPH, RULE, TABLE, VERBATIM, Block
-from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.patterns import LIST_MARKER, UNSPACED
 
 # These say nothing by themselves: the first stay with what follows them, the second with what comes before.

@@ -5,11 +5,11 @@ from functools import cache, partial
 
 from mdkc_action.chunking.assembly import chunk_document
 from mdkc_action.chunking.chunk import Page, Sizes
+from mdkc_action.document.document import Document
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.document import Document
-from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.source import is_markdown, normalise
+from mdkc_action.readers.front_matter_reader import read_front_matter
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.links import absolute_target
 from mdkc_action.sites.questions import answer

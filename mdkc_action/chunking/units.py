@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from mdkc_action.chunking.chunk import Sizes
+from mdkc_action.document.document import Document
 from mdkc_action.markdown.block import (
     CALLOUT,
     CLOSER,
@@ -23,7 +24,6 @@ from mdkc_action.markdown.block import (
     WRAPPER,
     Block,
 )
-from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.prose import SENTENCE_END
 
 # Only a block over `max_block_chars` needs these, so they are compiled when there is one.

@@ -12,11 +12,11 @@ from mdkc_action.cache.state import LocalState
 from mdkc_action.chunking.assembly import chunk_document
 from mdkc_action.chunking.chunk import Page
 from mdkc_action.config.settings import Settings
+from mdkc_action.document.finished import FinishedDocument
 from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.evaluation import controls
 from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record, enrichments, is_paid, wants_calls
-from mdkc_action.markdown.finished import FinishedDocument
 from mdkc_action.pipeline.document import ParsedDocument, build_document, chunk_sizes
 from mdkc_action.pipeline.plan import Options, make_plan
 from mdkc_action.pipeline.records import Provenance

@@ -10,10 +10,10 @@ from mdkc_action.errors import MdkcError
 from mdkc_action.pipeline.plan import open_source
 from mdkc_action.pipeline.sites import find_sites, site_files
 from mdkc_action.publish.page import Page, describe_page, one_line, plain_address
+from mdkc_action.readers.files import ConfigurationError
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.scope import Filters, choices, choose_scope
 from mdkc_action.sites.navigation.configuration import Identity, identity, read_configuration
-from mdkc_action.sites.reading.files import ConfigurationError
 from mdkc_action.workspace import Workspace
 
 _MOST_TOPICS = 20

@@ -84,7 +84,7 @@ def place_again(
     if not (sites.sites or sites.skip_when or path in sites.included):
         is_same = fingerprint == settings.fingerprint()
         return Placement(None) if is_same else None
-    from mdkc_action.markdown.front_matter_reader import read_front_matter
+    from mdkc_action.readers.front_matter_reader import read_front_matter
 
     text = normalise(read_text(source, path) or "")
     place = sites.place(path, text, read_front_matter(text, settings.metadata_keys, sites.reads_key))

@@ -7,12 +7,12 @@ import orjson
 
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
-from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.source import normalise
+from mdkc_action.readers.files import join
+from mdkc_action.readers.front_matter_reader import read_front_matter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.context import noted_answer
 from mdkc_action.sites.questions import answer
-from mdkc_action.sites.reading.files import join
 from mdkc_action.sites.site_map import SiteMap
 
 

@@ -12,9 +12,9 @@ from mdkc_action.cache.database import Database
 from mdkc_action.cache.recognition import load_recognition, save_recognition
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.config.settings import Settings
+from mdkc_action.readers.files import Files, within
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.corrections import correct, without_sites
-from mdkc_action.sites.reading.files import Files, within
 from mdkc_action.sites.recognition import Fault, recognise
 from mdkc_action.sites.settings import NO_RECOGNITION
 from mdkc_action.sites.site_map import SiteMap

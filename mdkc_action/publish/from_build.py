@@ -29,8 +29,8 @@ from mdkc_action.publish.site import (
     refuse_stale,
     refuse_unreadable,
 )
+from mdkc_action.readers.files import ConfigurationError
 from mdkc_action.sites.navigation.configuration import Identity, identity, read_configuration
-from mdkc_action.sites.reading.files import ConfigurationError
 from mdkc_action.workspace import Workspace
 
 

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.reader import list_documents
-from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.behind import look_at
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.sites import site_files
 from mdkc_action.publish.page import Page
 from mdkc_action.publish.site import SiteContent, SitePage, collect_pages, describe_pages, pages_of_site, refuse_stale
+from mdkc_action.readers.files import ConfigurationError
+from mdkc_action.readers.front_matter_reader import read_front_matter
 from mdkc_action.repo.source import read_text
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.navigation.configuration import identity, read_configuration
 from mdkc_action.sites.navigation.folders import FRONT_KEYS
 from mdkc_action.sites.navigation.order import Listed, in_navigation_order
-from mdkc_action.sites.reading.files import ConfigurationError
 from mdkc_action.workspace import Workspace
 
 

@@ -4,8 +4,8 @@ import posixpath
 import re
 from urllib.parse import quote
 
+from mdkc_action.readers.files import within
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.files import within
 from mdkc_action.sites.rules import Generator
 
 # Every record of a page repeats its address.

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 import orjson
 
-from mdkc_action.markdown.values import ABSENT, UnresolvedError, find, from_json, known
+from mdkc_action.readers.unknown import ABSENT, UnresolvedError, find, from_json, known
+from mdkc_action.readers.values import as_template_values
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.values import as_template_values
 
 Ask = Callable[[str], Any]
 """Answers a question, which is a kind and a subject with a space between them. `questions.py` lists the kinds."""
@@ -55,8 +55,8 @@ class Context:
     @cached_property
     def own_front_matter(self) -> dict[str, Any]:
         """Every key that the page sets, with the type that its generator gives the value."""
-        from mdkc_action.markdown.front_matter_reader import MAX_DEPTH, read_front_matter
-        from mdkc_action.sites.reading.tagged_yaml import parse_yaml
+        from mdkc_action.readers.front_matter_reader import MAX_DEPTH, read_front_matter
+        from mdkc_action.readers.tagged_yaml import parse_yaml
 
         front = read_front_matter(self.page.text, also=lambda key: True)
         values = parse_yaml(front.yaml, MAX_DEPTH + 2) if front.yaml else front.values

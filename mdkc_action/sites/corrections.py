@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mdkc_action.markdown.source import is_markdown
+from mdkc_action.readers.files import Files, ancestors, join, within
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING
-from mdkc_action.sites.reading.files import Files, ancestors, join, within
 from mdkc_action.sites.recognition import Fault, Recognition, stated_exclusions
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import as_prefix

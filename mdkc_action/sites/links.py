@@ -6,8 +6,8 @@ from collections.abc import Collection
 from urllib.parse import unquote, urljoin, urlsplit
 
 from mdkc_action.markdown.source import is_markdown
+from mdkc_action.readers.files import join, within
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.reading.files import join, within
 from mdkc_action.sites.registry import GENERATORS
 
 _NOT_RELATIVE = re.compile(r"[A-Za-z][-+.\w]*+:|//|[@$]|\Z")

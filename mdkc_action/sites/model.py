@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple, TypedDict
 
+from mdkc_action.readers.files import within
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.expressions import search
-from mdkc_action.sites.reading.files import within
-from mdkc_action.sites.reading.values import Value
 
 Patterns = list[tuple[str, bool]]
 """Regular expressions, each with whether a path that it finds is chosen. The last one that finds a path decides."""

@@ -5,9 +5,9 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
+from mdkc_action.readers.values import Value, alternatives
 from mdkc_action.sites.expressions import GUARDED
 from mdkc_action.sites.model import Exclusion, Patterns
-from mdkc_action.sites.reading.values import Value, alternatives
 
 MAX_LENGTH = 1000
 MAX_REPEATS = 10_000

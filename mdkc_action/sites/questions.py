@@ -22,12 +22,12 @@ from urllib.parse import quote, unquote
 
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.markdown.source import is_markdown, normalise
-from mdkc_action.markdown.values import ABSENT, UNREADABLE, find
+from mdkc_action.readers.data import read_data
+from mdkc_action.readers.files import ConfigurationError, Files, join
+from mdkc_action.readers.unknown import ABSENT, UNREADABLE, find
+from mdkc_action.readers.values import as_template_values, with_lower_keys
 from mdkc_action.sites.context import noted_answer
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.data import read_data
-from mdkc_action.sites.reading.files import ConfigurationError, Files, join
-from mdkc_action.sites.reading.values import as_template_values, with_lower_keys
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.site_map import SiteMap
 
@@ -79,7 +79,7 @@ def address_of(sites: SiteMap, path: str) -> str | None:
 
 
 def _page_address(sites: SiteMap, path: str) -> str | None:
-    from mdkc_action.markdown.front_matter_reader import read_front_matter
+    from mdkc_action.readers.front_matter_reader import read_front_matter
 
     try:
         with page_errors():

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import orjson
 
+from mdkc_action.readers.files import ConfigurationError, Files, join, within
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.model import Exclusion, Site
 from mdkc_action.sites.patterns import PatternError
-from mdkc_action.sites.reading.files import ConfigurationError, Files, join, within
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import public_url, site_address
 from mdkc_action.sites.rules import Generator

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from mdkc_action.sites.reading.values import Value, alternatives
+from mdkc_action.readers.values import Value, alternatives
 
 SCRIPTED_REDIRECT = r"location(?:\.href)?\s*+=[^=]|location\.(?:replace|assign)\("
 """Finds a script in a built page that sends its reader elsewhere."""

@@ -3,14 +3,14 @@
 import posixpath
 from typing import Any
 
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import MakeAnchors, Syntax
+from mdkc_action.readers.any_file import read_file
+from mdkc_action.readers.files import Files, within
+from mdkc_action.readers.menus import Item, read_sidebars
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Period, Site
-from mdkc_action.sites.reading.any_file import read_file
-from mdkc_action.sites.reading.files import Files, within
-from mdkc_action.sites.reading.menus import Item, read_sidebars
-from mdkc_action.sites.reading.values import Value
 
 PUBLISHING_VARIANTS = tuple(mark + word for word in ("prod", "production", "public") for mark in ".-_")
 """What comes before the extension in the name of a second configuration, with which the public site is built."""

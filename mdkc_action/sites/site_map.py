@@ -10,16 +10,16 @@ from operator import attrgetter
 from typing import Any
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.front_matter import FrontMatter
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.files import Files, ancestors, join, within
+from mdkc_action.readers.front_matter import FrontMatter
+from mdkc_action.readers.values import Value, merged
 from mdkc_action.sites import opt_outs
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.anchors import UnknownAnchors
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Period, Site, Version, chooses
 from mdkc_action.sites.patterns import gitignore
 from mdkc_action.sites.placement import Placement
-from mdkc_action.sites.reading.files import Files, ancestors, join, within
-from mdkc_action.sites.reading.values import Value, merged
 from mdkc_action.sites.recognition import Fault
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import INDEX_NAMES

@@ -12,8 +12,8 @@ from dataclasses import replace
 from typing import Any
 
 from mdkc_action.markdown.source import is_markdown
+from mdkc_action.readers.files import Files, ancestors
 from mdkc_action.sites.model import Site, Version
-from mdkc_action.sites.reading.files import Files, ancestors
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.versions import version_numbers
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
+from mdkc_action.document.document import Document
 from mdkc_action.markdown import block
-from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.source import normalise
 from mdkc_action.sites.generators.plain import Plain

@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.source import normalise
+from mdkc_action.readers.front_matter_reader import read_front_matter
 from tests.chunking.pages import WATER, page, paths, shown
 
 

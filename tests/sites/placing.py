@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
-from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.source import is_markdown, normalise
+from mdkc_action.readers.files import Files
+from mdkc_action.readers.front_matter_reader import read_front_matter
 from mdkc_action.sites.corrections import correct
-from mdkc_action.sites.reading.files import Files
 from mdkc_action.sites.recognition import recognise
 from mdkc_action.sites.settings import SiteSettings
 from mdkc_action.sites.site_map import SiteMap

@@ -11,9 +11,9 @@ from mdkc_action.built.head import HeadFacts
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.pipeline.built_site.matching import Matches, Offset
+from mdkc_action.readers.values import Value
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.model import Site
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import built_files, public_url
 
 _SITEMAPS = ("sitemap.xml", "sitemap-index.xml", "sitemap_index.xml")

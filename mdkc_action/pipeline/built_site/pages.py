@@ -29,10 +29,10 @@ from mdkc_action.pipeline.built_site.places import Places
 from mdkc_action.pipeline.document import ParsedDocument, check_name, chunk_sizes, placed_stamp
 from mdkc_action.pipeline.origin import Comparison, ParsedDocuments, Spread
 from mdkc_action.pipeline.records import Provenance
+from mdkc_action.readers.files import within
 from mdkc_action.repo.source import FolderSource, Source, blob_id
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.placement import Placement
-from mdkc_action.sites.reading.files import within
 from mdkc_action.sites.site_map import SiteMap
 
 DEVELOPMENT = (

@@ -7,11 +7,11 @@ from urllib.parse import quote
 from mdkc_action.built.head import HeadFacts
 from mdkc_action.pipeline.built_site.addresses import base_of
 from mdkc_action.pipeline.built_site.matching import Matches, steps_of
+from mdkc_action.readers.files import ancestors
 from mdkc_action.sites.addresses import MAX_ADDRESS
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import PageSet, Site, Version
 from mdkc_action.sites.placement import Placement
-from mdkc_action.sites.reading.files import ancestors
 
 _NO_SET = PageSet("")
 

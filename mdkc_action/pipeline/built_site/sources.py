@@ -14,14 +14,14 @@ from mdkc_action.cache.database import Database
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.index.record import CHUNKER
-from mdkc_action.markdown.front_matter import FrontMatter
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.markdown.withheld import may_mark_text
 from mdkc_action.pipeline.document import parse_source
+from mdkc_action.readers.files import within
+from mdkc_action.readers.front_matter import FrontMatter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.files import within
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.site_map import SiteMap
 
@@ -115,7 +115,7 @@ def _describe(source: Source, settings: Settings, sites: SiteMap, path: str) -> 
             facts = _routed(facts, sites.page_at(path))
             if not (is_markdown(path) or path.lower().endswith(_WITH_FRONT_MATTER)):
                 return facts
-            from mdkc_action.markdown.front_matter_reader import read_front_matter
+            from mdkc_action.readers.front_matter_reader import read_front_matter
 
             text = normalise(read_text(source, path) or "")
             front = read_front_matter(text, settings.metadata_keys, sites.reads_key)
@@ -144,7 +144,7 @@ def _routed(facts: SourceFacts, page: Page) -> SourceFacts:
 
 def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -> SourceFacts:
     """Outside a known site, and in another format than Markdown, only a file's own front matter hides its page."""
-    from mdkc_action.markdown.includes.syntaxes import may_include_markdown
+    from mdkc_action.expansion.syntaxes import may_include_markdown
 
     path, withdrawn = facts.path, sites.withdrawn(facts.path, front)
     if not is_markdown(path):
@@ -179,7 +179,7 @@ def _opting_out(path: str, front: FrontMatter, sites: SiteMap) -> str | None:
 
 def _search(source: Source, settings: Settings, sites: SiteMap, withdrawn: set[str], facts: SourceFacts) -> SourceFacts:
     """Find the marked passages, and the hidden files that the site's build includes all the same."""
-    from mdkc_action.markdown.front_matter_reader import read_front_matter
+    from mdkc_action.readers.front_matter_reader import read_front_matter
 
     if not facts.hidden:
         with suppress(DocumentError, UnavailableError):

@@ -12,10 +12,10 @@ import orjson
 
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.pipeline.built_site.matching import VERSION_NAME
+from mdkc_action.readers.files import Files
+from mdkc_action.readers.values import Value
 from mdkc_action.repo.source import FolderSource
 from mdkc_action.sites.model import PageSet, Site, Version
-from mdkc_action.sites.reading.files import Files
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.version_folders import with_version_folders
 
 _RELEASED = ("latest", "stable", "current")

@@ -4,18 +4,18 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_data
+from mdkc_action.readers.files import Files
+from mdkc_action.readers.javascript import read_json_with_comments
+from mdkc_action.readers.menus import Item
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Patterns, Site
 from mdkc_action.sites.patterns import globs
-from mdkc_action.sites.reading.data import read_data
-from mdkc_action.sites.reading.files import Files
-from mdkc_action.sites.reading.javascript import read_json_with_comments
-from mdkc_action.sites.reading.menus import Item
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_prefix, public_url
 from mdkc_action.sites.rules import Generator
 

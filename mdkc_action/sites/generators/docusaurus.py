@@ -7,17 +7,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.any_file import read_file
+from mdkc_action.readers.code import may_import_code
+from mdkc_action.readers.data import read_data
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.javascript import EXTENSIONS, read_script, script_names
+from mdkc_action.readers.menus import Item, read_sidebars
+from mdkc_action.readers.values import UNKNOWN, Call, Value, alternatives, either, perhaps
 from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING, chosen_by, exactly, excluded_by, globs, in_doubt
-from mdkc_action.sites.reading.any_file import read_file
-from mdkc_action.sites.reading.code import may_import_code
-from mdkc_action.sites.reading.data import read_data
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.javascript import EXTENSIONS, read_script, script_names
-from mdkc_action.sites.reading.menus import Item, read_sidebars
-from mdkc_action.sites.reading.values import UNKNOWN, Call, Value, alternatives, either, perhaps
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address, with_slash
 from mdkc_action.sites.rules import Generator
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.files import Files, ancestors, join
+from mdkc_action.readers.javascript import read_script_names, script_names
+from mdkc_action.readers.values import Call, Value
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.generators.nextjs import next_host, read_next_configuration
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Page, PageSet, Site
 from mdkc_action.sites.patterns import doubts, globs, in_doubt
-from mdkc_action.sites.reading.files import Files, ancestors, join
-from mdkc_action.sites.reading.javascript import read_script_names, script_names
-from mdkc_action.sites.reading.values import Call, Value
 from mdkc_action.sites.routes import as_folder, as_prefix, site_address, with_slash
 from mdkc_action.sites.rules import Generator
 

@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import to_ascii
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.menus import Item, read_summary
+from mdkc_action.readers.outline import Group, read_outline
+from mdkc_action.readers.values import Value, as_template_values
 from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING, exactly
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.menus import Item, read_summary
-from mdkc_action.sites.reading.outline import Group, read_outline
-from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import as_folder, as_prefix
 from mdkc_action.sites.rules import Generator
 

@@ -5,19 +5,19 @@ import re
 from datetime import datetime
 from typing import Any
 
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Syntax
-from mdkc_action.markdown.values import UNREADABLE
+from mdkc_action.readers.code import assigned_keys
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, join, within
+from mdkc_action.readers.unknown import UNREADABLE
+from mdkc_action.readers.values import Value, as_template_values, merged
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.dates import in_zone, read_date, read_deciding_date
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Period, Site, chooses
 from mdkc_action.sites.patterns import EVERYTHING, excluded_by, wildcards
-from mdkc_action.sites.reading.code import assigned_keys
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, join, within
-from mdkc_action.sites.reading.values import Value, as_template_values, merged
 from mdkc_action.sites.routes import as_prefix, public_url, site_address
 from mdkc_action.sites.rules import PUBLISHING_VARIANTS, Generator
 

@@ -4,14 +4,14 @@ import posixpath
 
 from mdkc_action.markdown.anchors import Anchors, SlugTable
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.menus import Item, read_summary
+from mdkc_action.readers.outline import read_outline
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import exactly, globs
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.menus import Item, read_summary
-from mdkc_action.sites.reading.outline import read_outline
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
 

@@ -6,17 +6,17 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_data, read_mapping
+from mdkc_action.readers.files import ConfigurationError, Files, join
+from mdkc_action.readers.menus import Item, read_sidebars
+from mdkc_action.readers.values import Value, as_template_values
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Site
 from mdkc_action.sites.patterns import gitignore
-from mdkc_action.sites.reading.data import read_data, read_mapping
-from mdkc_action.sites.reading.files import ConfigurationError, Files, join
-from mdkc_action.sites.reading.menus import Item, read_sidebars
-from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import as_folder, public_url
 from mdkc_action.sites.rules import Generator
 

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from mdkc_action.sites.reading.files import ConfigurationError, Files, join
-from mdkc_action.sites.reading.javascript import read_script, read_script_names, script_names
-from mdkc_action.sites.reading.values import Value
+from mdkc_action.readers.files import ConfigurationError, Files, join
+from mdkc_action.readers.javascript import read_script, read_script_names, script_names
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.routes import public_url
 
 CONFIGURATION_NAMES = script_names("next.config")

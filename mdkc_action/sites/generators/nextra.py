@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.code import may_import_code
+from mdkc_action.readers.data import read_data
+from mdkc_action.readers.files import Files, ancestors, join
+from mdkc_action.readers.javascript import read_script, script_names
+from mdkc_action.readers.menus import MAX_DEPTH
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.generators.nextjs import CONFIGURATION_NAMES, next_host
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.reading.code import may_import_code
-from mdkc_action.sites.reading.data import read_data
-from mdkc_action.sites.reading.files import Files, ancestors, join
-from mdkc_action.sites.reading.javascript import read_script, script_names
-from mdkc_action.sites.reading.menus import MAX_DEPTH
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_folder, as_prefix, site_address, with_slash
 from mdkc_action.sites.rules import Generator
 

@@ -1,6 +1,6 @@
 """Markdown that no known generator builds. It is read on GitHub, or some other site publishes it."""
 
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.generators.docusaurus import SITE_MODULES

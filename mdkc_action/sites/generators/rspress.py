@@ -4,14 +4,14 @@ import posixpath
 from collections.abc import Iterator
 
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_data
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.javascript import read_script, script_names
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import excluded_by, globs, in_doubt
-from mdkc_action.sites.reading.data import read_data
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.javascript import read_script, script_names
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
 

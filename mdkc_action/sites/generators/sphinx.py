@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors, target_id
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, join, within
+from mdkc_action.readers.menus import MAX_DEPTH, Item
+from mdkc_action.readers.python import read_python
+from mdkc_action.readers.values import Value, as_template_values
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, Site
 from mdkc_action.sites.patterns import chosen_by, excluded_by, globs
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, join, within
-from mdkc_action.sites.reading.menus import MAX_DEPTH, Item
-from mdkc_action.sites.reading.python import read_python
-from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import as_folder, public_url
 from mdkc_action.sites.rules import Generator
 

@@ -3,16 +3,16 @@
 import posixpath
 from dataclasses import replace
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.javascript import read_script, read_script_names, script_names
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import chosen_by
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.javascript import read_script, read_script_names, script_names
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_folder, as_prefix, public_url, site_address, with_slash
 from mdkc_action.sites.rules import Generator
 

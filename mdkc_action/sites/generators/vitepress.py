@@ -6,17 +6,17 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.javascript import read_script, script_names
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.expressions import search
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import excluded_by, in_doubt, regexes
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.javascript import read_script, script_names
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
 

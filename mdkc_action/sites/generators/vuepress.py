@@ -4,18 +4,18 @@ import posixpath
 import re
 from dataclasses import replace
 
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.javascript import EXTENSIONS, read_script, script_names
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.dates import read_date
 from mdkc_action.sites.generators.vitepress import VitePressAnchors, home_page, sidebar_titles
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING, chosen_by, wildcards
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.javascript import EXTENSIONS, read_script, script_names
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import Generator
 

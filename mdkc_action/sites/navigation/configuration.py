@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from mdkc_action.readers.files import Files
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.model import Site
-from mdkc_action.sites.reading.files import Files
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.registry import GENERATORS
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from mdkc_action.readers.files import Files, ancestors, join, within
+from mdkc_action.readers.menus import Item
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.model import PageSet, Site
 from mdkc_action.sites.navigation.folders import FolderOrder
-from mdkc_action.sites.reading.files import Files, ancestors, join, within
-from mdkc_action.sites.reading.menus import Item
-from mdkc_action.sites.reading.values import Value
 from mdkc_action.sites.registry import GENERATORS
 from mdkc_action.sites.routes import INDEX_NAMES
 

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from mdkc_action.markdown.includes.filler import Filler
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.sites.context import Context
 
 

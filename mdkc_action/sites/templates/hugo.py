@@ -5,20 +5,20 @@ import re
 from functools import cache, cached_property, partial
 from typing import Any
 
+from mdkc_action.components.names import is_known_component
 from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.files import IncludedFiles
+from mdkc_action.expansion.filler import Filler, TextPass
 from mdkc_action.markdown.edits import Edit, apply_edits, line_before, margin_of
-from mdkc_action.markdown.front_matter_reader import read_front_matter
 from mdkc_action.markdown.headings import NO_ANCHOR
-from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.includes.filler import Filler, TextPass
-from mdkc_action.markdown.markup.invisibility import hides
-from mdkc_action.markdown.markup.names import is_known_component
-from mdkc_action.markdown.markup.tags import Tag, pair_brace_tags, read_tag
+from mdkc_action.markdown.invisibility import hides
 from mdkc_action.markdown.source import fenced, is_markdown
-from mdkc_action.markdown.values import ABSENT, UnresolvedError, as_short_text, find, known
+from mdkc_action.markdown.tags import Tag, pair_brace_tags, read_tag
+from mdkc_action.readers.files import join
+from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.unknown import ABSENT, UnresolvedError, as_short_text, find, known
+from mdkc_action.readers.values import with_lower_keys
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.reading.files import join
-from mdkc_action.sites.reading.values import with_lower_keys
 from mdkc_action.sites.templates.go_templates import find_printing
 
 _START = re.compile(r"\{\{[<%](?P<escaped>/\*)?")

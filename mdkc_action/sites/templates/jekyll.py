@@ -8,15 +8,15 @@ from functools import partial
 from typing import Any
 
 from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.blocks import Scope
+from mdkc_action.expansion.filler import Filler, TextPass
+from mdkc_action.expansion.liquid import TERM, LiquidReader
+from mdkc_action.expansion.liquid_filters import FILTERS, field_of, flat_list, is_nil
+from mdkc_action.expansion.nesting import TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.markdown.includes.filler import Filler, TextPass
-from mdkc_action.markdown.templates.blocks import Scope
-from mdkc_action.markdown.templates.liquid import TERM, LiquidReader
-from mdkc_action.markdown.templates.liquid_filters import FILTERS, field_of, flat_list, is_nil
-from mdkc_action.markdown.templates.nesting import TemplateNode, TemplateTag
-from mdkc_action.markdown.values import ABSENT, Opaque, UnresolvedError, as_text, known
+from mdkc_action.readers.files import join
+from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_text, known
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.reading.files import join
 
 _MADE_BY_THE_BUILD = {
     "site": "pages posts related_posts static_files html_pages html_files collections documents categories tags time "

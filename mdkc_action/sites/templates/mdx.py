@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from mdkc_action.components import names
 from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.directive import Includer
+from mdkc_action.expansion.files import IncludedFiles
+from mdkc_action.expansion.filler import Filler
+from mdkc_action.expansion.syntaxes import module_paths
 from mdkc_action.markdown.block import UNSEEN, VERBATIM
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.markdown.includes.directive import Includer
-from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.includes.filler import Filler
-from mdkc_action.markdown.includes.syntaxes import module_paths
-from mdkc_action.markdown.markup import names
-from mdkc_action.markdown.markup.tags import read_literal
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.rules.mdx import brackets
 from mdkc_action.markdown.scanning import outside_literals
 from mdkc_action.markdown.source import whole_characters
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
-from mdkc_action.markdown.values import UNREADABLE, Opaque, UnresolvedError, as_short_text
+from mdkc_action.markdown.tags import read_literal
 from mdkc_action.markdown.withheld import without_texts
+from mdkc_action.readers.unknown import UNREADABLE, Opaque, UnresolvedError, as_short_text
+from mdkc_action.readers.values import NULL, OTHER_KEYS, UNKNOWN, as_template_values
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.reading.values import NULL, OTHER_KEYS, UNKNOWN, as_template_values
 from mdkc_action.sites.templates.substitutions import late_value
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ class _Expressions:
 
     def _property(self, key: str, code: str, offset: int) -> Any:
         """Give a property's value if the component prints it or is hidden by it, and otherwise None."""
-        from mdkc_action.markdown.markup.components import prints_property
+        from mdkc_action.components.components import prints_property
 
         if key in ("hidden", *names.CONDITIONS):
             try:

@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.files import IncludedFiles
+from mdkc_action.expansion.filler import Filler, TextPass
+from mdkc_action.expansion.nesting import Marks
 from mdkc_action.markdown.edits import Edit, apply_edits, line_before, margin_of
-from mdkc_action.markdown.front_matter_reader import read_front_matter
-from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.includes.filler import Filler, TextPass
-from mdkc_action.markdown.markup.tags import read_arguments
 from mdkc_action.markdown.source import is_markdown
-from mdkc_action.markdown.templates.nesting import Marks
-from mdkc_action.markdown.values import ABSENT, UnresolvedError
+from mdkc_action.markdown.tags import read_arguments
+from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.unknown import ABSENT, UnresolvedError
 from mdkc_action.sites.context import Context
 
 _TAG_INCLUDE = re.compile(r"""\{%\s*+include(?:-markdown)?\s++(?P<arguments>(?:[^%"'{]++|"[^"]*+"|'[^']*+')++)%\}""")
@@ -35,7 +35,7 @@ class MkDocsFiller(Filler):
         jinja = self._context.value("option", ["jinja"])
         if not jinja or not self._is_rendered(jinja):
             return []
-        from mdkc_action.markdown.templates.jinja import JinjaReader
+        from mdkc_action.expansion.jinja import JinjaReader
 
         reader = JinjaReader(self, self._variable, Marks(*map(tuple, jinja["marks"])), jinja["includes"])
         return reader.fill_text(text, start, files)

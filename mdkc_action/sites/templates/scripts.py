@@ -7,18 +7,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.values import ABSENT, UnresolvedError
+from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.markdown.withheld import without_texts
+from mdkc_action.readers.environment import PRODUCTION
+from mdkc_action.readers.files import ConfigurationError, Files
+from mdkc_action.readers.javascript.operations import from_data, truth
+from mdkc_action.readers.javascript.scope import Foreign, Function, Markup, Scope, source
+from mdkc_action.readers.unknown import ABSENT, UnresolvedError
+from mdkc_action.readers.values import NULL, OTHER_KEYS, UNKNOWN, Unknown, alternatives
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.reading.environment import PRODUCTION
-from mdkc_action.sites.reading.files import ConfigurationError, Files
-from mdkc_action.sites.reading.javascript.operations import from_data, truth
-from mdkc_action.sites.reading.javascript.scope import Foreign, Function, Markup, Scope, source
-from mdkc_action.sites.reading.values import NULL, OTHER_KEYS, UNKNOWN, Unknown, alternatives
 
 if TYPE_CHECKING:
-    from mdkc_action.sites.reading.javascript.modules import Modules
+    from mdkc_action.readers.javascript.modules import Modules
 
 _DOTTED_NAME = re.compile(r"(?<![\w$.])[A-Za-z_$][\w$]*+(?:\??\.[\w$]++)*+(?!\s*+\()")
 _ASKS_WHO_READS = re.compile(r"process\.env|import\.meta\.env|customFields|\buse\w*(?:Auth|User|Session|Flag|Role)")
@@ -107,7 +107,7 @@ class PageScript:
 
     @cached_property
     def _modules(self) -> "Modules":
-        from mdkc_action.sites.reading.javascript.modules import Modules
+        from mdkc_action.readers.javascript.modules import Modules
 
         paths = _TrackedPaths()
         paths.context = self._context

@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from mdkc_action.expansion.files import IncludedFiles
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.block import HEADING
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.headings import NO_ANCHOR
-from mdkc_action.markdown.includes.files import IncludedFiles
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.scanning import find_in_prose
 from mdkc_action.markdown.state import State
-from mdkc_action.markdown.values import ABSENT, Opaque, UnresolvedError, as_short_text, find, known
 from mdkc_action.markdown.withheld import without_texts
+from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_short_text, find, known
 from mdkc_action.sites.context import Context
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class MystFiller(_Choices):
         return super().choose_parsed(state, start, files) if self._substitutes(state) else []
 
     def chosen(self, expression: str) -> str:
-        from mdkc_action.markdown.templates.jinja import evaluate_alone
+        from mdkc_action.expansion.jinja import evaluate_alone
 
         return str(evaluate_alone(expression, self, self._set_substitution))
 

@@ -5,15 +5,15 @@ import re
 from itertools import chain
 from typing import Any
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors, SlugTable, to_ascii
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, MakeAnchors, Syntax
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.values import Value, as_template_values
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.generators.hugo import content, dates, lookup, permalinks
 from mdkc_action.sites.generators.hugo.configuration import NAMES, read_configuration
 from mdkc_action.sites.model import Hidden, Page, Period, Site
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.values import Value, as_template_values
 from mdkc_action.sites.routes import public_url
 from mdkc_action.sites.rules import Generator
 

@@ -3,9 +3,9 @@
 import posixpath
 from typing import Any
 
-from mdkc_action.sites.reading.data import read_data, read_mapping
-from mdkc_action.sites.reading.files import Files, join
-from mdkc_action.sites.reading.values import Value, merged, with_lower_keys
+from mdkc_action.readers.data import read_data, read_mapping
+from mdkc_action.readers.files import Files, join
+from mdkc_action.readers.values import Value, merged, with_lower_keys
 
 FORMATS = ("toml", "yaml", "yml", "json")
 NAMES = tuple(f"{stem}.{extension}" for stem in ("hugo", "config") for extension in FORMATS)

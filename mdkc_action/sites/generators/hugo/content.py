@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.source import normalise
+from mdkc_action.readers.files import ConfigurationError, Files, ancestors, join, within
+from mdkc_action.readers.values import Value, as_template_values, merged, with_lower_keys
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, chooses
 from mdkc_action.sites.patterns import EVERYTHING, all_but, excluded_by, globs, regexes
-from mdkc_action.sites.reading.files import ConfigurationError, Files, ancestors, join, within
-from mdkc_action.sites.reading.values import Value, as_template_values, merged, with_lower_keys
 from mdkc_action.sites.routes import public_url
 
 
@@ -190,7 +190,7 @@ def structure(config: Value, page_sets: list[PageSet], files: Files) -> dict[str
 def _front_cascade(path: str, files: Files) -> Value:
     if not files.mentions(path, "cascade"):
         return Value()
-    from mdkc_action.markdown.front_matter_reader import read_front_matter  # a run with nothing to do needs none
+    from mdkc_action.readers.front_matter_reader import read_front_matter  # a run with nothing to do needs none
 
     try:
         front = read_front_matter(normalise(files.read(path) or ""), also=lambda key: key.lower() == "cascade")

@@ -4,10 +4,10 @@ import posixpath
 import re
 from datetime import datetime
 
+from mdkc_action.readers.values import Value
 from mdkc_action.sites.dates import read_date, read_deciding_date
 from mdkc_action.sites.generators.hugo.content import logical_path
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.values import Value
 
 DEFAULT_SOURCES = {
     "date": ["date", "publishdate", "pubdate", "published", "lastmod", "modified"],

@@ -2,8 +2,8 @@
 
 import posixpath
 
+from mdkc_action.readers.files import Files, join, within
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.files import Files, join, within
 
 _ENDINGS = ("", ".md", "/_index.md", "/index.md")
 

@@ -4,10 +4,10 @@ import posixpath
 import re
 import unicodedata
 
+from mdkc_action.readers.files import ancestors, join
 from mdkc_action.sites.generators.hugo.content import fits, kind, logical_path
 from mdkc_action.sites.generators.hugo.dates import date_of, slug_of
 from mdkc_action.sites.model import Page
-from mdkc_action.sites.reading.files import ancestors, join
 
 _TOKEN = re.compile(r":(\w+)(?:\[([^\]]*)\])?")
 _SLICE = re.compile(r"(\d{0,3})(?::(\d{0,3}|last))?|last")

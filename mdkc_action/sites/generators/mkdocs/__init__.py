@@ -7,9 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors, to_ascii
-from mdkc_action.markdown.includes.filler import Filler
 from mdkc_action.markdown.syntax import Extension, MakeAnchors, Syntax
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, join, within
+from mdkc_action.readers.menus import Item
+from mdkc_action.readers.values import Call, Value, as_template_values, merged
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.dates import read_date, read_deciding_date
 from mdkc_action.sites.generators.mkdocs import hiding, templates
@@ -17,10 +21,6 @@ from mdkc_action.sites.generators.mkdocs.configuration import by_name, read_conf
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Period, Site
 from mdkc_action.sites.patterns import EVERYTHING
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, join, within
-from mdkc_action.sites.reading.menus import Item
-from mdkc_action.sites.reading.values import Call, Value, as_template_values, merged
 from mdkc_action.sites.routes import as_file, as_folder, as_prefix, public_url, site_address
 from mdkc_action.sites.rules import PUBLISHING_VARIANTS, Generator
 

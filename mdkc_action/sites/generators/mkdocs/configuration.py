@@ -3,11 +3,11 @@
 import posixpath
 from typing import Any
 
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.environment import is_set_by_a_build, known_variables
-from mdkc_action.sites.reading.files import ConfigurationError, Files
-from mdkc_action.sites.reading.scalars import Unquoted
-from mdkc_action.sites.reading.values import ENVIRONMENT_TAG, UNKNOWN, Call, Value, either, merged
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.environment import is_set_by_a_build, known_variables
+from mdkc_action.readers.files import ConfigurationError, Files
+from mdkc_action.readers.scalars import Unquoted
+from mdkc_action.readers.values import ENVIRONMENT_TAG, UNKNOWN, Call, Value, either, merged
 
 _MAX_INHERITED = 10
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from mdkc_action.markdown.values import UNREADABLE
+from mdkc_action.readers.code import assigned_keys
+from mdkc_action.readers.data import read_mapping
+from mdkc_action.readers.files import Files, ancestors, join
+from mdkc_action.readers.unknown import UNREADABLE
+from mdkc_action.readers.values import Value, as_template_values, merged
 from mdkc_action.sites.generators.mkdocs.configuration import by_name
 from mdkc_action.sites.model import Site
-from mdkc_action.sites.reading.code import assigned_keys
-from mdkc_action.sites.reading.data import read_mapping
-from mdkc_action.sites.reading.files import Files, ancestors, join
-from mdkc_action.sites.reading.values import Value, as_template_values, merged
 
 _PLAIN_SETTINGS = ("site_name", "site_url", "site_author", "site_description", "repo_url", "repo_name", "extra")
 _RUN_JINJA = ("macros", "markdownextradata", "zensical.extensions.macros")

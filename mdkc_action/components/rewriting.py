@@ -1,0 +1,253 @@
+"""Rewrites a page so that its HTML and components become the Markdown that they show."""
+
+import re
+from textwrap import dedent
+from typing import NamedTuple
+
+from mdkc_action.components import components, inline, names
+from mdkc_action.components.elements import Element, Kind, Node, Stretch, Value
+from mdkc_action.components.writer import Writer
+from mdkc_action.markdown.block import CALLOUT, COMPONENT, HEADING, TABLE, WRAPPER
+from mdkc_action.markdown.edits import SourceLines, line_before, margin_of
+from mdkc_action.markdown.source import fenced
+from mdkc_action.markdown.state import State
+
+_HEADING = re.compile(r"h[1-6]")
+_FIRST_LINE = re.compile(r"[^\n]{0,2000}+\n++([ \t]*+)")
+_LANGUAGE = re.compile(r"lang(?:uage)?-([-\w+#]++)")
+_PIPE = re.compile(r"(?<!\\)\|")
+_BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
+_MAX_SPAN = 20
+
+
+class Box(NamedTuple):
+    """The lines of the rewritten page that one element became."""
+
+    first: int
+    end: int
+    role: str
+    has_heading_line: bool
+    tab: str
+    """Its label, if it is a tab."""
+
+
+class Rewritten(NamedTuple):
+    text: str
+    sources: SourceLines
+    boxes: list[Box]
+    """An inner box comes before the box that it is in."""
+    headings: dict[int, list[str]]
+    """For each source line with heading elements, the id of each, which may be empty."""
+    markup: list[str]
+    """The tags that were replaced."""
+
+
+def rewrite(nodes: list[Node], state: State) -> Rewritten:
+    rewriter = _Rewriter(state)
+    rewriter.write(nodes, None)
+    writer = rewriter.writer
+    return Rewritten(writer.text(), writer.sources, rewriter.boxes, rewriter.headings, _markup(nodes, state.src))
+
+
+class _Rewriter:
+    def __init__(self, state: State) -> None:
+        self._state, self._src = state, state.src
+        self.writer = Writer(state.src)
+        self.boxes: list[Box] = []
+        self.headings: dict[int, list[str]] = {}
+
+    def write(self, nodes: list[Node], parent: Element | None) -> None:
+        writer, position = self.writer, 0
+        for node in nodes:
+            if isinstance(node, Stretch):
+                text, is_code = self._src[node.start : node.end], node.kind is not Kind.PROSE
+                writer.copy(node.start, inline.decode(text) if parent and not is_code else text, is_code)
+                continue
+            writer.move_to(node.start)
+            writer.drop_tag()
+            if isinstance(node, Value):
+                writer.write(inline.as_prose(node.text))
+            elif not inline.is_unseen(node):
+                self._element(node, parent, position)
+                position += 1
+            writer.move_to(node.end)
+            writer.drop_tag()
+
+    def _element(self, element: Element, parent: Element | None, position: int) -> None:
+        writer, leaf = self.writer, self._state.leaf_at(element.start)
+        if leaf and leaf.kind & (TABLE | HEADING) and not leaf.is_tag and element.end <= leaf.end:
+            text = inline.inline_element(element, self._src)
+            writer.write(_PIPE.sub(r"\\|", text) if leaf.kind == TABLE else text)
+        elif element.is_html and element.name in names.BLOCK_ELEMENTS and not components.tab_label(element, parent, 0):
+            self._html_block(element, parent, position)
+        elif element.is_html and element.name == "br":
+            writer.end_line()
+        elif self._spans_blocks(element) or (self._has_own_lines(element) and _is_component(element, parent)):
+            self._component(element, parent, position)
+        else:
+            writer.write(inline.inline_element(element, self._src))
+
+    def _spans_blocks(self, element: Element) -> bool:
+        return element.has_blocks or bool(_BLANK_LINE.search(self._src, element.tag.end, element.inner_end))
+
+    def _has_own_lines(self, element: Element) -> bool:
+        """Say whether nothing but other tags shares the lines on which an element starts and ends."""
+        before, after = line_before(self._src, element.start), self._src[element.end : element.end + 2]
+        is_first = len(margin_of(before)) == len(before) or before.endswith((">", "}}", "%}"))
+        return is_first and after.lstrip(" ").startswith(("\n", "<", "{"))
+
+    def _html_block(self, element: Element, parent: Element | None, position: int) -> None:
+        writer, name = self.writer, element.name
+        if name in ("pre", "textarea"):
+            inner = [child for child in element.children if isinstance(child, Element)]
+            language = _LANGUAGE.search(" ".join(components.text_of(one, "class") for one in [element, *inner[:1]]))
+            self._code(element, language[1] if language else "")
+        elif name == "hr":
+            writer.write_block(["***"])
+        elif name == "table" and not element.has_blocks and (rows := _rows(element)):
+            self._table(element, rows)
+        elif name == "li":
+            marker = f"{position + 1}. " if parent and parent.name == "ol" else "- "
+            writer.end_line()
+            self._content(element, marker)
+        elif (_HEADING.fullmatch(name) or name in ("summary", "dt")) and not element.has_blocks:
+            self._title(element)
+        elif name == "blockquote":
+            writer.end_block()
+            self._content(element, "> ")
+            writer.end_block()
+        else:
+            kind = components.callout_kind(element)
+            is_said = kind and inline.bare_text(element.children[:3], self._src).strip(" \n*").startswith(kind)
+            role = CALLOUT if kind or name in ("figure", "aside") else COMPONENT if name == "details" else WRAPPER
+            self._box(element, role, "" if is_said else components.heading_line(element))
+
+    def _title(self, element: Element) -> None:
+        words = inline.one_line(element.children, self._src).strip()
+        if words and _HEADING.fullmatch(element.name):
+            self.headings.setdefault(self.writer.move_to(element.start), []).append(components.text_of(element, "id"))
+            words = f"{'#' * int(element.name[1])} {words}"
+        elif words and "**" not in words:
+            words = f"**{words}**"
+        self.writer.write_block([words])
+
+    def _component(self, element: Element, parent: Element | None, position: int) -> None:
+        language = components.code_language(element, parent)
+        if self._src.startswith("{{%", element.start):
+            language = None
+        if label := components.tab_label(element, parent, position):
+            self._box(element, CALLOUT, f"**{label}**", label, language)
+        elif language is not None and not element.has_blocks:
+            self._code(element, language)
+        elif picture := components.picture(element):
+            self.writer.write_block([picture])
+            self.writer.write_block([components.text_of(element, "caption", "title" if "![" in picture else "")])
+            if element.name not in ("video", "audio", "iframe"):  # what these hold is for browsers that lack them
+                self._box(element, WRAPPER, "")
+        elif components.target_of(element) and not components.title_of(element) and not self._spans_blocks(element):
+            self.writer.write_block([inline.inline_element(element, self._src).strip()])
+        else:
+            role = COMPONENT if components.callout_kind(element) is None else CALLOUT
+            self._box(element, WRAPPER if element.is_html else role, components.heading_line(element))
+
+    def _box(self, element: Element, role: str, line: str, tab: str = "", language: str | None = None) -> None:
+        writer = self.writer
+        writer.end_block()
+        first = len(writer.lines)
+        writer.write_block([line])
+        for lines in () if element.is_html or tab else components.more_blocks(element):
+            writer.write_block(lines)
+        if language is None or self._src[element.tag.end : element.inner_end].lstrip().startswith("```"):
+            self._content(element)
+        else:
+            self._code(element, language)
+        writer.end_block()
+        if element.children and element.name not in ("p", "ul", "ol"):
+            self.boxes.append(Box(first, len(writer.lines), role, bool(line), tab))
+
+    def _content(self, element: Element, marker: str = "") -> None:
+        below = _FIRST_LINE.match(self._src, element.tag.end, element.end)
+        # Indented code must keep its indentation, so it does not say where the content's margin is.
+        starts_with_code = below and any(
+            isinstance(child, Stretch) and child.kind is Kind.INDENTED_CODE and child.start == below.start(1)
+            for child in element.children[:3]
+        )
+        self.writer.open(len(below[1].expandtabs(4)) if below and not starts_with_code else None, marker)
+        self.writer.move_to(element.tag.end)
+        self.write(element.children, element)
+        self.writer.move_to(element.inner_end)
+        self.writer.close(marker)
+
+    def _code(self, element: Element, language: str) -> None:
+        code = element.tag.attributes.get("code")
+        values = [child.text for child in element.children if isinstance(child, Value)]
+        if len(values) == 1 and element.name != "pre":
+            code = values[0]
+        elif element.tag.notation.value != "<":
+            code = dedent(self._src[element.tag.end : element.inner_end])
+        elif not isinstance(code, str):
+            code = dedent(inline.bare_text(element.children, self._src))
+        if code.strip():
+            self.writer.end_block()
+            self.writer.write_lines(fenced(code.rstrip().lstrip("\n").split("\n"), language), element.end)
+            self.writer.end_block()
+
+    def _table(self, table: Element, rows: list[Element]) -> None:
+        writer = self.writer
+        outside = [node for node in _table_parts(table) if not (isinstance(node, Element) and node.name == "tr")]
+        writer.write_block([inline.one_line(outside, self._src).strip()])
+        writer.end_block()
+        cells = [self._cells(row) for row in rows]
+        width = max(map(len, cells))
+        delimiter = _row(["---"] * width)
+        if not any(isinstance(cell, Element) and cell.name == "th" for cell in rows[0].children):
+            writer.write_lines([_row([""] * width), delimiter])
+            delimiter = ""
+        for row, texts in zip(rows, cells, strict=True):
+            writer.move_to(row.start)
+            lines = [_row(texts + [""] * (width - len(texts))), delimiter] if delimiter else [_row(texts)]
+            writer.write_lines(lines, row.end)
+            delimiter = ""
+        writer.end_block()
+
+    def _cells(self, row: Element) -> list[str]:
+        cells = []
+        for cell in row.children:
+            is_cell = isinstance(cell, Element) and cell.name in ("td", "th")
+            text = _PIPE.sub(r"\\|", inline.one_line([cell], self._src).strip())
+            if is_cell or text:
+                span = components.text_of(cell, "colspan") if isinstance(cell, Element) else ""
+                cells += [text, *[""] * (min(int(span), _MAX_SPAN) - 1 if span.isdecimal() and len(span) < 9 else 0)]
+        return cells or [""]
+
+
+def _is_component(element: Element, parent: Element | None) -> bool:
+    if element.is_html:
+        return bool(components.tab_label(element, parent, 0))
+    return element.name not in ("badge", "link", "routelink", "routerlink", "kbd", "tooltip")
+
+
+def _table_parts(element: Element) -> list[Node]:
+    parts: list[Node] = []
+    for child in element.children:
+        is_group = isinstance(child, Element) and child.name in ("thead", "tbody", "tfoot")
+        parts += _table_parts(child) if is_group and isinstance(child, Element) else [child]
+    return parts
+
+
+def _rows(table: Element) -> list[Element]:
+    rows = [node for node in _table_parts(table) if isinstance(node, Element) and node.name == "tr"]
+    return [row for row in rows if not inline.is_unseen(row)]
+
+
+def _row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _markup(nodes: list[Node], src: str) -> list[str]:
+    found: list[str] = []
+    for node in nodes:
+        if isinstance(node, Element):
+            found.append(src[node.start : node.end if node.name == "svg" else node.tag.end])
+            found += _markup(node.children, src)
+    return found

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from rank_bm25 import BM25Okapi
 
-from mdkc_action.evaluation.gold import Passage
+from mdkc_action.evaluation.gold import GoldPassage
 from mdkc_action.evaluation.metrics import can_be_found, score
 
 
@@ -24,7 +24,7 @@ def plain_bm25(records, questions):
 
 
 def answers(question):
-    return [[Passage(gold.path, gold.text)] for gold in question.gold]
+    return [[GoldPassage(gold.path, gold.text)] for gold in question.gold]
 
 
 def recall_in_tokens(question, ranking):

@@ -19,10 +19,10 @@ from mdkc_action.pipeline.plan import Options
 from mdkc_action.pipeline.report import Report
 from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.repo.source import TextSource
-from mdkc_action.search.embedder import Embedder
 from mdkc_action.search.hit import Hit, Results
 from mdkc_action.search.method import Expansion, Fusion, Method, Mode
 from mdkc_action.search.searcher import Searcher
+from mdkc_action.search.vectors import Embedder
 from mdkc_action.workspace import Workspace, open_workspace
 
 __all__ = [

@@ -115,7 +115,7 @@ def sync_command(
     list_documents(store)  # with no index, say so before a store is made
     embeddings = Embeddings(workspace.settings, workspace.root, workspace.state_dir)
     destination = Destination(collection, namespace, embeddings.name)
-    with progress_bar() as progress, closing(embeddings.database), open_sink(address, destination, dry_run) as sink:
+    with progress_bar() as progress, closing(embeddings), open_sink(address, destination, dry_run) as sink:
         synced = sync(store, sink, embeddings, dry_run, allow_mass_delete, progress)
     if as_json:
         say_json(vars(synced))

@@ -13,7 +13,7 @@ from mdkc_action.errors import Exit, MdkcError
 from mdkc_action.messages import count
 
 if TYPE_CHECKING:
-    from mdkc_action.evaluation.findings import Findings
+    from mdkc_action.evaluation.findings import Scoreboard
     from mdkc_action.evaluation.questions import Question
     from mdkc_action.pipeline.report import Spend
     from mdkc_action.search.scope import Filters
@@ -51,7 +51,7 @@ def eval_command(
     from mdkc_action.cli.everyday import confirm_spend
     from mdkc_action.evaluation.arms import PAID, Paying, parse_arms
     from mdkc_action.evaluation.evaluate import Evaluation
-    from mdkc_action.evaluation.findings import Findings
+    from mdkc_action.evaluation.findings import Scoreboard
     from mdkc_action.evaluation.metrics import METRICS
     from mdkc_action.evaluation.questions import read_questions
     from mdkc_action.evaluation.trial import set_exam
@@ -97,7 +97,7 @@ def eval_command(
     if rankings:
         lines = ({"id": one.id, "chunk_ids": ids} for one, ids in zip(questions, current.rankings, strict=True))
         rankings.write_bytes(b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines))
-    findings = Findings(questions, chosen, current, others, base)
+    findings = Scoreboard(questions, chosen, current, others, base)
     if as_json:
         say_json(findings.as_json() | {"spent": asdict(sum(spent, Spend()).priced(workspace.settings))})
     else:
@@ -154,7 +154,7 @@ def _check_rankings_file(file: Path) -> None:
                 raise MdkcError(f"--rankings: {file} exists, and holds something else. Choose another path.")
 
 
-def _pass_or_fail(findings: "Findings", metric: str, fail_under: float | None) -> None:
+def _pass_or_fail(findings: "Scoreboard", metric: str, fail_under: float | None) -> None:
     failures = []
     if fail_under is not None and round(findings.score, 2) < fail_under:
         failures.append(f"{metric} is {findings.score:.2f}, under {fail_under:g}.")

@@ -13,7 +13,7 @@ from mdkc_action.messages import count
 _LISTED = 10  # questions
 
 
-class Comparison(NamedTuple):
+class ArmComparison(NamedTuple):
     arm: str
     against: str
     gap: Estimate
@@ -22,7 +22,7 @@ class Comparison(NamedTuple):
     """The questions on which `arm` does worse."""
 
 
-class Findings:
+class Scoreboard:
     def __init__(self, questions: list[Question], metric: Metric, index: Trial, arms: list[Trial], base: Trial | None):
         self._questions, self._metric = questions, metric
         self._groups: list[Hashable] = [question.scope or number for number, question in enumerate(questions)]
@@ -89,10 +89,10 @@ class Findings:
     def _unflattered(self) -> int:
         return max(len(trial.unflattered) for trial in self._trials)
 
-    def _compare(self, arm: Trial, against: Trial) -> Comparison:
+    def _compare(self, arm: Trial, against: Trial) -> ArmComparison:
         ours, theirs = arm.scores[self._metric], against.scores[self._metric]
         lost = [question.id for question, one, other in zip(self._questions, ours, theirs, strict=True) if one < other]
-        return Comparison(arm.name, against.name, *compare(ours, theirs, self._groups), lost)
+        return ArmComparison(arm.name, against.name, *compare(ours, theirs, self._groups), lost)
 
 
 def interval(figure: Estimate, sign: str = "") -> str:

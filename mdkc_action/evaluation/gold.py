@@ -17,13 +17,13 @@ _FILE_ENDING = re.compile(r"(?:^|/)(?:_?index|readme)(?:\.\w+)?$|\.(?:html?|mdx?
 _HEADING_IN_TEXT = re.compile(r"^#{1,6} +(\S.*)", re.M)
 
 
-class Passage(NamedTuple):
+class GoldPassage(NamedTuple):
     path: str
     text: str | None
     """None for the whole file."""
 
 
-Answer = list[Passage]
+Answer = list[GoldPassage]
 """Any one of its passages will do. It is empty when the index lacks the section."""
 
 
@@ -38,13 +38,13 @@ class GoldFinder:
 
     def _answer(self, gold: Gold) -> Answer:
         if gold.path is not None and gold.heading is None:
-            return [Passage(gold.path, gold.text)]
+            return [GoldPassage(gold.path, gold.text)]
         paths = self._pages_at(gold.url) if gold.url else [gold.path] if gold.path else list(self._first_records)
         fragment = unquote(urlsplit(gold.url or "").fragment).partition(":~:")[0]
         if gold.text or not (gold.heading or fragment):
-            return [Passage(path, gold.text) for path in paths]
+            return [GoldPassage(path, gold.text) for path in paths]
         sections = (_section(self._catalog.document(path), gold.heading, fragment) for path in paths)
-        return [Passage(record["path"], record["text"]) for section in sections for record in section]
+        return [GoldPassage(record["path"], record["text"]) for section in sections for record in section]
 
     def _pages_at(self, url: str) -> list[str]:
         """Links in old threads have other hosts and versions, so the page whose address ends most alike is meant."""

@@ -94,7 +94,7 @@ def documents_in(scope: str, documents: dict[str, int]) -> list[str]:
 def scratch_catalog(documents: Iterable[tuple[str, list[Record]]]) -> Iterator[Catalog]:
     with TemporaryDirectory(prefix="mdkc-") as folder:
         catalog = Catalog(Path(folder), Path(folder))
-        with closing(catalog.database):
+        with closing(catalog):
             catalog.load(documents)
             yield catalog
 

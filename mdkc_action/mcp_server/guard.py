@@ -1,8 +1,10 @@
 """The checks that a request passes before the SDK sees it. Each refusal says its cause and its fix."""
 
 import hmac
+import ipaddress
 import math
 import time
+from collections import OrderedDict
 
 from mcp import types
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
@@ -11,11 +13,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mdkc_action.mcp_server.access import Access
-from mdkc_action.mcp_server.rate import RateLimit
 
 MAX_REQUEST_BYTES = 100_000
 
 _WRONG_HOST = 421
+_MOST_CLIENTS = 50_000  # past this, the one that was seen longest ago is forgotten
 
 
 def security_settings(access: Access) -> TransportSecuritySettings:
@@ -65,3 +67,31 @@ def _refuse(status: int, message: str, headers: dict[str, str] | None = None) ->
     """A client passes on the message of a JSON-RPC error, where it would hide any other body."""
     error = {"code": types.INVALID_REQUEST, "message": message}
     return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, status, headers)
+
+
+class RateLimit:
+    """A client may spend a minute's requests at once, and earns them back evenly."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._clients: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        """The requests that each has left, and when that was."""
+
+    def wait(self, address: str, now: float) -> float:
+        """Count a request and give 0, or give the seconds until the client may make one."""
+        client = _client(address)
+        left, then = self._clients.pop(client, (self._per_minute, now))
+        left = min(left + (now - then) * self._per_minute / 60, self._per_minute)
+        self._clients[client] = (left - 1 if left >= 1 else left, now)
+        if len(self._clients) > _MOST_CLIENTS:
+            self._clients.popitem(last=False)
+        return max(1 - left, 0) * 60 / self._per_minute
+
+
+def _client(address: str) -> str:
+    """One machine commonly has a whole /64 of IPv6 addresses."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address[:64]
+    return str(parsed.ipv4_mapped) if parsed.ipv4_mapped else parsed.packed[:8].hex()

@@ -13,9 +13,8 @@ from pydantic import BaseModel, ValidationError
 from mdkc_action import __version__
 from mdkc_action.errors import MdkcError
 from mdkc_action.mcp_server.indexes import Index
-from mdkc_action.mcp_server.instructions import instructions
-from mdkc_action.mcp_server.overview import Overview
-from mdkc_action.mcp_server.tools import TOOLS, Tool, as_arguments
+from mdkc_action.mcp_server.overview import Overview, instructions
+from mdkc_action.mcp_server.tools import TOOLS, Tool
 from mdkc_action.search.scope import ALL
 
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
@@ -78,7 +77,7 @@ class DocsServer(Server[Any]):
                 self._run, TOOLS[call.name], call.arguments or {}, limiter=self._threads
             )
         except MdkcError as error:
-            return _error(as_arguments(str(error)))
+            return _error(str(error))
         except Exception:  # the SDK would pass its message to the client, and it may name the server's files
             logging.getLogger("mdkc_action").exception("The tool %s failed.", call.name)
             return _error("The server failed. Its log has the cause.")

@@ -14,7 +14,7 @@ from mdkc_action.mcp_server.access import Access
 from mdkc_action.mcp_server.indexes import Index, LiveIndex
 from mdkc_action.mcp_server.log import start_log
 from mdkc_action.mcp_server.server import DocsServer
-from mdkc_action.mcp_server.sources import Source
+from mdkc_action.mcp_server.sources import IndexSource
 from mdkc_action.mcp_server.watched import WatchedIndex
 from mdkc_action.messages import printable
 from mdkc_action.search.method import Method
@@ -23,7 +23,7 @@ _log = logging.getLogger("mdkc_action")
 
 
 class Service(NamedTuple):
-    sources: Sequence[Source]
+    sources: Sequence[IndexSource]
     method: Method
     refresh_seconds: float | None
     title: str

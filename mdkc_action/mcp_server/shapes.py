@@ -55,7 +55,7 @@ class ReadChunk(Arguments):
     neighbours: Annotated[int, Field(ge=0, le=10, description="Chunks to add on each side.")] = 1
 
 
-class Outline(Arguments):
+class OutlinePage(Arguments):
     path: Annotated[_Name, Field(description="A page's path, as search or list_pages gives it, or its URL.")]
 
 

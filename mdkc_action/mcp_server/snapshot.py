@@ -11,32 +11,28 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import MdkcError
 from mdkc_action.mcp_server.overview import Overview, make_overview
-from mdkc_action.mcp_server.sources import Source
+from mdkc_action.mcp_server.sources import IndexSource
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.method import Method
 from mdkc_action.search.searcher import Searcher
 from mdkc_action.workspace import Workspace
 
-if TYPE_CHECKING:
-    from mdkc_action.search.held_vectors import HeldVectors
-
 _RESULT = "snapshot.pickle"
 
 
-class Snapshot(NamedTuple):
-    """Its catalog is in the folder that it was made in."""
-
-    signature: str | None
+class LoadedIndex(NamedTuple):
+    catalog: Catalog
     overview: Overview
-    vectors: "HeldVectors | None"
 
 
-def make_snapshot(source: Source, settings: Settings, method: Method, folder: Path, stop: threading.Event) -> Snapshot:
+def make_snapshot(
+    source: IndexSource, settings: Settings, method: Method, folder: Path, stop: threading.Event
+) -> LoadedIndex:
     """`folder` must be empty, and private to this user.
 
     `settings` are the server's, even if their file has changed since: its queries and these vectors need one model.
@@ -52,16 +48,16 @@ def make_snapshot(source: Source, settings: Settings, method: Method, folder: Pa
     if process.exitcode:
         raise MdkcError("reading it failed. It may hold a record that mdkc-index did not write, or memory ran out.")
     with (folder / _RESULT).open("rb") as stream:
-        result: Snapshot | str = pickle.load(stream)
+        result: LoadedIndex | str = pickle.load(stream)
     (folder / _RESULT).unlink()
     if isinstance(result, str):
         raise MdkcError(result)
     return result
 
 
-def _save(source: Source, settings: Settings, method: Method, folder: Path) -> None:
+def _save(source: IndexSource, settings: Settings, method: Method, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends this process when it is interrupted itself
-    result: Snapshot | str
+    result: LoadedIndex | str
     try:
         result = _make(replace(source.open(), settings=settings), method, folder)
     except (MdkcError, OSError) as error:
@@ -70,9 +66,6 @@ def _save(source: Source, settings: Settings, method: Method, folder: Path) -> N
         pickle.dump(result, stream, pickle.HIGHEST_PROTOCOL)
 
 
-def _make(workspace: Workspace, method: Method, folder: Path) -> Snapshot:
-    copy = Catalog(folder, folder)
-    with Searcher(workspace, method) as searcher, closing(copy.database):
-        searcher.read(lambda catalog: catalog.copy_to(copy))
-        vectors = searcher.ranker.all_vectors(copy) if method.mode == "hybrid" else None
-        return Snapshot(copy.followed(), make_overview(copy, workspace), vectors)
+def _make(workspace: Workspace, method: Method, folder: Path) -> LoadedIndex:
+    with closing(Searcher(workspace, method).copy_catalog(folder)) as copy:
+        return LoadedIndex(copy, make_overview(copy, workspace))

@@ -13,7 +13,7 @@ from mdkc_action.workspace import Workspace, open_workspace
 _FORM = "Give each index as NAME=SOURCE, where SOURCE is a repository's folder, a .jsonl file or its URL."
 
 
-class Source(NamedTuple):
+class IndexSource(NamedTuple):
     """It holds only what can be handed to another process."""
 
     name: str
@@ -26,15 +26,15 @@ class Source(NamedTuple):
         return open_workspace(self.directory, self.flags)
 
 
-def parse_sources(arguments: Sequence[str], flags: Mapping[str, Any]) -> list[Source]:
+def parse_sources(arguments: Sequence[str], flags: Mapping[str, Any]) -> list[IndexSource]:
     """With no arguments there is one source, which is the current folder's index."""
     if not arguments:
         workspace = open_workspace(".", flags)
         name = workspace.root.name if workspace.has_own_index else workspace.index.stem
-        return [Source(name, Path.cwd(), dict(flags))]
+        return [IndexSource(name, Path.cwd(), dict(flags))]
     if flags.get("index"):
         raise MdkcError(f"--index cannot be combined with named indexes. {_FORM}")
-    sources: dict[str, Source] = {}
+    sources: dict[str, IndexSource] = {}
     for number, argument in enumerate(arguments, 1):
         named = re.fullmatch(r"(\w[\w.-]{0,63})=(.+)", argument, re.ASCII)
         if not named:
@@ -45,14 +45,14 @@ def parse_sources(arguments: Sequence[str], flags: Mapping[str, Any]) -> list[So
     return list(sources.values())
 
 
-def _source(name: str, place: str, flags: dict[str, Any]) -> Source:
+def _source(name: str, place: str, flags: dict[str, Any]) -> IndexSource:
     if re.match(r"(?i)https?://", place):
         digest = sha256(f"{name}={place}".encode(errors="replace")).hexdigest()[:16]
         file = open_workspace(".", flags).state_dir / f"download-{digest}{SUFFIX}"
-        return Source(name, Path.cwd(), flags | {"index": str(file)}, place)
+        return IndexSource(name, Path.cwd(), flags | {"index": str(file)}, place)
     path = Path(place).expanduser().absolute()
     if path.is_dir():
-        return Source(name, path, flags)
+        return IndexSource(name, path, flags)
     if "://" in place or not place.lower().endswith(SUFFIX):
         raise MdkcError(f"{name}: its source is no folder, .jsonl file or http(s) URL. {_FORM}")
-    return Source(name, Path.cwd(), flags | {"index": str(path)})
+    return IndexSource(name, Path.cwd(), flags | {"index": str(path)})

@@ -28,7 +28,7 @@ def search(index: Index, asked: shapes.Search) -> shapes.Found:
     """Find the passages of the documentation that best match a query. Each comes whole, and the best is first."""
     hits = index.search(asked.query, asked.k, _filters(asked))
     passages = [shapes.Passage(**hit.as_json(), also_in=hit.other_editions()) for hit in hits]
-    notes = list(map(as_arguments, hits.notes))
+    notes = list(hits.notes)
     kept, room = [], asked.max_tokens
     for passage in passages:
         room -= estimate_tokens(passage.model_dump_json())
@@ -88,7 +88,7 @@ def read_chunk(index: Index, asked: shapes.ReadChunk) -> shapes.Chunks:
     return shapes.Chunks(result=list(map(shapes.ChunkText.model_validate, index.read(read))))
 
 
-def outline(index: Index, asked: shapes.Outline) -> shapes.Sections:
+def outline(index: Index, asked: shapes.OutlinePage) -> shapes.Sections:
     """List a page's passages in order, each with its section and a summary."""
     return shapes.Sections(result=list(map(shapes.OutlineEntry.model_validate, _page(index, asked.path))))
 
@@ -104,13 +104,8 @@ TOOLS = {
     "list_pages": Tool(list_pages, shapes.ListPages, shapes.PageList),
     "read_page": Tool(read_page, shapes.ReadPage, shapes.PageText),
     "read_chunk": Tool(read_chunk, shapes.ReadChunk, shapes.Chunks),
-    "outline": Tool(outline, shapes.Outline, shapes.Sections),
+    "outline": Tool(outline, shapes.OutlinePage, shapes.Sections),
 }
-
-
-def as_arguments(message: str) -> str:
-    """Search's messages name the options of the command line, which a client knows as arguments."""
-    return re.sub(r"(?<!\S)--(path|site|language|version)\b", r"`\1`", message)
 
 
 def _filters(asked: shapes.Narrowed) -> Filters:

@@ -14,8 +14,8 @@ from mdkc_action.errors import MdkcError
 from mdkc_action.index.download import Download
 from mdkc_action.mcp_server.indexes import Result
 from mdkc_action.mcp_server.overview import Overview
-from mdkc_action.mcp_server.snapshot import Snapshot, make_snapshot
-from mdkc_action.mcp_server.sources import Source
+from mdkc_action.mcp_server.snapshot import make_snapshot
+from mdkc_action.mcp_server.sources import IndexSource
 from mdkc_action.messages import printable
 from mdkc_action.search.catalog import Catalog, signature_of
 from mdkc_action.search.hit import Results
@@ -34,12 +34,13 @@ _log = logging.getLogger("mdkc_action")
 class _Served:
     folder: Path
     catalog: Catalog
-    snapshot: Snapshot
+    overview: Overview
+    signature: str | None
     readers: int = 0
 
 
 class WatchedIndex:
-    def __init__(self, source: Source, method: Method, refresh_seconds: float | None) -> None:
+    def __init__(self, source: IndexSource, method: Method, refresh_seconds: float | None) -> None:
         """Raises MdkcError if there is no sound index to start with."""
         self._source, self._method, self._workspace = source, method, source.open()
         self._seconds = refresh_seconds or (_URL_SECONDS if source.url else _LOCAL_SECONDS)
@@ -67,7 +68,7 @@ class WatchedIndex:
             return reader(served.catalog)
 
     def overview(self) -> Overview:
-        return self._served.snapshot.overview
+        return self._served.overview
 
     def close(self) -> None:
         self._stop.set()
@@ -100,7 +101,7 @@ class WatchedIndex:
         if self._download:
             self._download.refresh()
         signature = signature_of(self._workspace.store())
-        if signature == self._served.snapshot.signature:
+        if signature == self._served.signature:
             self.problem = None
             return
         if self._failed and self._failed[0] == signature and time.monotonic() < self._failed[1] + _RETRY_SECONDS:
@@ -108,7 +109,7 @@ class WatchedIndex:
         self._failed = signature, time.monotonic()
         loaded = self._load()
         self._failed = None
-        if signature_of(self._workspace.store()) != loaded.snapshot.signature:
+        if signature_of(self._workspace.store()) != loaded.signature:
             self._discard(loaded)  # the index was still being written, so this may be half of it
             return
         with self._change:
@@ -124,13 +125,9 @@ class WatchedIndex:
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        catalog = Catalog(folder, folder)
-        catalog.is_empty()  # opens the file now, so that it outlasts a cleaning of the temporary folder
-        if snapshot.vectors:
-            self._searcher.ranker.held[catalog] = snapshot.vectors
-        return _Served(folder, catalog, snapshot)
+        # Reading the signature opens the file, which then outlasts a cleaning of the temporary folder.
+        return _Served(folder, snapshot.catalog, snapshot.overview, snapshot.catalog.followed())
 
     def _discard(self, served: _Served) -> None:
-        self._searcher.ranker.held.pop(served.catalog, None)
-        served.catalog.database.close()
+        served.catalog.close()
         shutil.rmtree(served.folder, ignore_errors=True)

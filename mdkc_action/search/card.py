@@ -7,7 +7,7 @@ import orjson
 
 from mdkc_action.index.record import Record
 from mdkc_action.search.names import section_names
-from mdkc_action.search.pages import Page, describe_page
+from mdkc_action.search.pages import PageTraits, traits_of
 from mdkc_action.search.stems import base_language, stemming_for
 from mdkc_action.search.words import WORD, indexable, plain_words
 
@@ -19,7 +19,7 @@ _ABOUT_KEYS = ("description", "keywords", "tags")
 class Card(NamedTuple):
     """Each list has one item for each chunk."""
 
-    page: Page
+    page: PageTraits
     chunks: list[tuple[str, str, str, str | None, int | None]]
     """Its id, content hash, heading, anchor and need."""
     records: list[bytes]
@@ -34,7 +34,7 @@ def make_card(path: str, records: list[Record]) -> Card:
     stemming = stemming_for(base_language(records[0]["language"]))
     texts = [list(map(indexable, _columns(record))) for record in records]
     return Card(
-        describe_page(path, records),
+        traits_of(path, records),
         [
             (one["chunk_id"], one["content_hash"], "".join(one["section_path"][-1:]), one["anchor"], one["need"])
             for one in records

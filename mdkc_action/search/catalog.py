@@ -4,11 +4,11 @@ import hashlib
 import os
 import sqlite3
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -21,19 +21,23 @@ from mdkc_action.index.record import Record
 from mdkc_action.messages import Progress, no_progress
 from mdkc_action.parallel import map_on_cores
 from mdkc_action.search.card import Card, make_card
-from mdkc_action.search.filing import LAYOUT, POSITION_BITS, SCHEMA, Filing
+from mdkc_action.search.filing import (
+    LAYOUT,
+    POSITION_BITS,
+    SCHEMA,
+    ChunkEntry,
+    Documents,
+    Filing,
+    document_of,
+    listed,
+    within,
+)
 
-Documents = Sequence[int] | None
-"""Documents by their numbers; None for all."""
+if TYPE_CHECKING:
+    from mdkc_action.search.vectors_in_memory import VectorsInMemory
 
 _PAGE = 512  # rows
 _MOST_WITH_ONE_NEED = 0.9  # a small model gives nearly every chunk the same need, and its exceptions are noise
-
-
-class Entry(NamedTuple):
-    row: int
-    content_hash: str
-    heading: str
 
 
 class Catalog:
@@ -41,22 +45,28 @@ class Catalog:
         self._family = f"search-{hashlib.sha256(os.fsencode(index)).hexdigest()[:16]}"
         self._file = folder / f"{self._family}-{__version__}-{LAYOUT}-{unicodedata.unidata_version}.sqlite"
         self.database = Database(self._file, SCHEMA)
+        self.vectors: VectorsInMemory | None = None
+        """Its chunks' vectors, where a program that searches many times keeps them in memory."""
 
-    def note(self, name: str) -> str | None:
+    def close(self) -> None:
+        """Close the file. The next use opens it again."""
+        self.database.close()
+
+    def recall(self, name: str) -> str | None:
         return next(
             (value for (value,) in self.database.select("SELECT value FROM notes WHERE name = ?", [name])), None
         )
 
-    def keep_note(self, name: str, value: str) -> None:
+    def remember(self, name: str, value: str) -> None:
         self.database.write("REPLACE INTO notes VALUES (?, ?)", [(name, value)])
 
     def followed(self) -> str | None:
         """The signature of the index that this is a copy of."""
-        return self.note("followed")
+        return self.recall("followed")
 
     def revision(self) -> str | None:
         """It changes whenever a row may have come to stand for another chunk."""
-        return self.note("revision")
+        return self.recall("revision")
 
     def copy_to(self, other: "Catalog") -> None:
         """Make another catalog, which nothing has open, the same as this one."""
@@ -129,11 +139,13 @@ class Catalog:
     def size(self, documents: Documents = None) -> int:
         return int(self.database.select(f"SELECT count(*) FROM chunks WHERE {within('row', documents)}")[0][0])
 
-    def entries(self, documents: Documents) -> Iterator[list[Entry]]:
+    def entries(self, documents: Documents) -> Iterator[list[ChunkEntry]]:
         """Every chunk of these documents, a page at a time."""
         query = f"SELECT row, content_hash, heading FROM chunks WHERE row > ? AND {within('row', documents)}"
         after = 0
-        while page := list(map(Entry._make, self.database.select(f"{query} ORDER BY row LIMIT ?", (after, _PAGE)))):
+        while page := list(
+            map(ChunkEntry._make, self.database.select(f"{query} ORDER BY row LIMIT ?", (after, _PAGE)))
+        ):
             yield page
             after = page[-1].row
 
@@ -160,22 +172,6 @@ class Catalog:
 
 def _read_card(store: Store, path: str) -> Card | None:
     return make_card(path, records) if (records := read_document(store, path)) else None
-
-
-def within(column: str, documents: Documents) -> str:
-    """A SQL condition on rows. It holds numbers only, never a user's text."""
-    if documents is None:
-        return "1"
-    low, high = min(documents, default=0) << POSITION_BITS, (max(documents, default=0) + 1) << POSITION_BITS
-    return f"{column} >= {low} AND {column} < {high} AND {column} >> {POSITION_BITS} IN ({listed(documents)})"
-
-
-def listed(numbers: Iterable[int]) -> str:
-    return ",".join(f"{number:d}" for number in set(numbers))
-
-
-def document_of(row: int) -> int:
-    return row >> POSITION_BITS
 
 
 def signature_of(store: Store) -> str:

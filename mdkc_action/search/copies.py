@@ -5,7 +5,8 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from mdkc_action.search.catalog import Catalog, document_of, within
+from mdkc_action.search.catalog import Catalog
+from mdkc_action.search.filing import document_of, within
 from mdkc_action.search.pages import shared_ending
 from mdkc_action.sites.versions import version_order
 

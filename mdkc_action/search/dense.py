@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from mdkc_action.index.record import content_hash_of
 from mdkc_action.messages import Progress
 from mdkc_action.search.card import help_requests
-from mdkc_action.search.catalog import Catalog, Documents, Entry
+from mdkc_action.search.catalog import Catalog
+from mdkc_action.search.filing import ChunkEntry, Documents
 from mdkc_action.search.fusion import Scores
-from mdkc_action.search.held_vectors import HeldVectors
 from mdkc_action.search.vectors import Embeddings, Vector
+from mdkc_action.search.vectors_in_memory import VectorsInMemory
 
 _Matrix = NDArray[numpy.float64]
 _FEWEST_TO_CENTRE = 8  # candidates; the mean of fewer is mostly each one's own vector
@@ -25,11 +26,11 @@ class CatalogVectors:
     def __init__(self, catalog: Catalog, embeddings: Embeddings, progress: Progress) -> None:
         self._catalog, self._embeddings, self._progress = catalog, embeddings, progress
 
-    def fill(self, held: HeldVectors, scope: Documents) -> None:
-        if missing := held.missing(scope):
-            held.add(missing, self.pages(missing))
+    def fill(self, in_memory: VectorsInMemory, scope: Documents) -> None:
+        if missing := in_memory.missing(scope):
+            in_memory.add(missing, self.pages(missing))
 
-    def pages(self, scope: Documents) -> Iterator[dict[Entry, Vector]]:
+    def pages(self, scope: Documents) -> Iterator[dict[ChunkEntry, Vector]]:
         done, total = 0, self._catalog.size(scope)
         for page in self._catalog.entries(scope):
             vectors = self._embeddings.cached([entry.content_hash for entry in page])
@@ -48,7 +49,7 @@ class CatalogVectors:
             yield {entry: vectors[entry.content_hash] for entry in page if entry.content_hash in vectors}
         self._progress("Embedding", total, total)
 
-    def of_headings(self, entries: list[Entry]) -> dict[int, Vector]:
+    def of_headings(self, entries: list[ChunkEntry]) -> dict[int, Vector]:
         return self.of_texts({entry.row: entry.heading for entry in entries})
 
     def of_texts(self, texts: dict[int, str]) -> dict[int, Vector]:
@@ -60,17 +61,19 @@ class CatalogVectors:
 class Dense:
     """One query."""
 
-    def __init__(
-        self, catalog: Catalog, embeddings: Embeddings, query: str, progress: Progress, held: HeldVectors | None
-    ) -> None:
-        self._catalog, self._vectors, self._held = catalog, CatalogVectors(catalog, embeddings, progress), held
+    def __init__(self, catalog: Catalog, embeddings: Embeddings, query: str, progress: Progress) -> None:
+        self._catalog, self._vectors, self._in_memory = (
+            catalog,
+            CatalogVectors(catalog, embeddings, progress),
+            catalog.vectors,
+        )
         self._packed_query = embeddings.of_query(query)
         self._query = numpy.frombuffer(self._packed_query, numpy.float32).astype(float)
 
     def scores(self, scope: Documents, depth: int, also: Collection[int]) -> tuple[Scores, Scores, float]:
         """How well the texts and the headings match, for the nearest `depth` chunks and `also`; and the best cosine."""
-        nearest: list[tuple[float, tuple[Entry, Vector]]] = []
-        candidates: dict[Entry, Vector] = {}
+        nearest: list[tuple[float, tuple[ChunkEntry, Vector]]] = []
+        candidates: dict[ChunkEntry, Vector] = {}
         for vectors in self._pages(scope, depth, also):
             cosines = self._against_query(self._matrix(vectors.values()))
             nearest = heapq.nlargest(depth, [*nearest, *zip(cosines, vectors.items(), strict=True)], key=itemgetter(0))
@@ -85,21 +88,21 @@ class Dense:
         vectors = self._vectors.of_texts(requests)
         return dict(zip(vectors, self._against_query(self._matrix(vectors.values())), strict=True))
 
-    def _pages(self, scope: Documents, depth: int, also: Collection[int]) -> Iterable[dict[Entry, Vector]]:
-        """Vectors that are not held in memory are read a page at a time."""
-        if self._held is None:
+    def _pages(self, scope: Documents, depth: int, also: Collection[int]) -> Iterable[dict[ChunkEntry, Vector]]:
+        """Vectors that are not in memory are read a page at a time."""
+        if self._in_memory is None:
             return self._vectors.pages(scope)
-        self._vectors.fill(self._held, scope)
-        return [self._held.near(self._packed_query, scope, depth, also)]
+        self._vectors.fill(self._in_memory, scope)
+        return [self._in_memory.near(self._packed_query, scope, depth, also)]
 
-    def _score_texts(self, pool: list[Entry], vectors: dict[Entry, Vector]) -> Scores:
+    def _score_texts(self, pool: list[ChunkEntry], vectors: dict[ChunkEntry, Vector]) -> Scores:
         matrix = self._matrix(vectors[entry] for entry in pool)
         if len(pool) >= _FEWEST_TO_CENTRE:  # what all candidates share, such as a product's name, tells none apart
             matrix -= matrix.mean(axis=0)
             matrix /= numpy.linalg.norm(matrix, axis=1, keepdims=True) + 1e-6
         return dict(zip((entry.row for entry in pool), self._against_query(matrix), strict=True))
 
-    def _score_headings(self, entries: list[Entry]) -> Scores:
+    def _score_headings(self, entries: list[ChunkEntry]) -> Scores:
         """A heading says what its section is about, and is drowned out in the vector of a long text."""
         vectors = self._vectors.of_headings(entries)
         return dict(zip(vectors, self._against_query(self._matrix(vectors.values())), strict=True))

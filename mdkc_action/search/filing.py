@@ -3,6 +3,8 @@
 import re
 import sqlite3
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import orjson
 
@@ -36,6 +38,32 @@ CREATE TABLE IF NOT EXISTS spellings (
 
 _LONGEST_SPELLING = 40
 _SPELLINGS_PER_WRITE = 200_000
+
+
+Documents = Sequence[int] | None
+"""Documents by their numbers; None for all."""
+
+
+class ChunkEntry(NamedTuple):
+    row: int
+    content_hash: str
+    heading: str
+
+
+def within(column: str, documents: Documents) -> str:
+    """A SQL condition on rows. It holds numbers only, never a user's text."""
+    if documents is None:
+        return "1"
+    low, high = min(documents, default=0) << POSITION_BITS, (max(documents, default=0) + 1) << POSITION_BITS
+    return f"{column} >= {low} AND {column} < {high} AND {column} >> {POSITION_BITS} IN ({listed(documents)})"
+
+
+def listed(numbers: Iterable[int]) -> str:
+    return ",".join(f"{number:d}" for number in set(numbers))
+
+
+def document_of(row: int) -> int:
+    return row >> POSITION_BITS
 
 
 class Filing:

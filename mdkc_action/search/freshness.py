@@ -20,7 +20,7 @@ def documents_behind(workspace: Workspace, catalog: Catalog) -> int:
     if not workspace.has_own_index or workspace.built:
         return 0
     workspace = workspace.reopen()  # a server outlasts edits to the settings
-    if note := catalog.note(_NOTE):
+    if note := catalog.recall(_NOTE):
         behind, files, signature = orjson.loads(note)
         if signature == _signature(workspace, catalog, files):
             return int(behind)
@@ -28,14 +28,14 @@ def documents_behind(workspace: Workspace, catalog: Catalog) -> int:
     from mdkc_action.pipeline.behind import behind_in, look_at
 
     if workspace.has_built_index():
-        catalog.keep_note(_NOTE, orjson.dumps([0, [], _signature(workspace, catalog, [])]).decode())
+        catalog.remember(_NOTE, orjson.dumps([0, [], _signature(workspace, catalog, [])]).decode())
         return 0
     plan = look_at(workspace, all_cores=False)
     behind = len(list(behind_in(plan)))
     included = {include["path"] for stamp in plan.stamps.values() for include in stamp.includes}
     files = sorted({*plan.documents, *plan.orphans, *included, *site_inputs(plan.sites)})
     files = [path for path in files if path.isprintable()]  # JSON cannot hold a name that is not text
-    catalog.keep_note(_NOTE, orjson.dumps([behind, files, _signature(workspace, catalog, files)]).decode())
+    catalog.remember(_NOTE, orjson.dumps([behind, files, _signature(workspace, catalog, files)]).decode())
     return int(behind)
 
 

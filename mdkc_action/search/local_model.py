@@ -9,7 +9,7 @@ from mdkc_action.errors import MdkcError
 from mdkc_action.extras import require
 from mdkc_action.parallel import count_cores
 
-Embedder = Callable[[list[str]], list[Sequence[float]]]
+EmbedTexts = Callable[[list[str]], list[Sequence[float]]]
 Reranker = Callable[[str, list[str]], list[float]]
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # the first that a model has
@@ -18,7 +18,7 @@ _LONGEST_INPUT = {"Xenova/all-MiniLM-L6-v2": 256}
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
 
 
-def load_local_model(name: str, root: Path) -> Embedder:
+def load_local_model(name: str, root: Path) -> EmbedTexts:
     """`name` is on fastembed's list, or else a folder or Hugging Face repository with a mean-pooled ONNX model."""
     require("semantic", "A local embedding model", "fastembed")
     from fastembed import TextEmbedding

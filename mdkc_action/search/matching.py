@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from itertools import accumulate
 
 from mdkc_action.search.card import COLUMNS
-from mdkc_action.search.catalog import Catalog, listed, within
+from mdkc_action.search.catalog import Catalog
+from mdkc_action.search.filing import listed, within
 from mdkc_action.search.fusion import Scores
-from mdkc_action.search.scope import Scope
+from mdkc_action.search.scope import SearchScope
 from mdkc_action.search.stems import Stemming, base_language, stemming_for
 from mdkc_action.search.words import any_of
 
@@ -17,7 +18,7 @@ _CANDIDATES_PER_RESULT = 10
 class Matcher:
     """For one search. Each language in scope has its own table, and is asked in its own stems."""
 
-    def __init__(self, catalog: Catalog, scope: Scope) -> None:
+    def __init__(self, catalog: Catalog, scope: SearchScope) -> None:
         self.catalog, self.scope = catalog, scope
         self._stemmings = [stemming_for(base) for base in {base_language(one.language) for one in scope.editions}]
         self._in_scope = within("rowid", scope.documents)

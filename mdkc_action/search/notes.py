@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from mdkc_action.messages import count
 from mdkc_action.search.hit import Hit
-from mdkc_action.search.scope import ALL, Scope, choices
+from mdkc_action.search.scope import ALL, SearchScope, choices
 
 
-def notes_on(hits: list[Hit], scope: Scope) -> Iterator[str]:
+def notes_on(hits: list[Hit], scope: SearchScope) -> Iterator[str]:
     for word, better in hits[0].corrections.items() if hits else ():
         yield f'No page has "{word}", so the search was for "{better}".'
     if not hits or not hits[0].relevant:
@@ -24,10 +24,10 @@ def behind_note(documents: int) -> str:
     return f"The index is behind the documents: {count(documents, 'page')} changed. Run mdkc-index."
 
 
-def _wider_search(scope: Scope) -> str:
+def _wider_search(scope: SearchScope) -> str:
     lifted = [
-        f"--{facet} {ALL}"
+        facet
         for facet in ("version", "language")
         if set(choices(scope.left_out, facet)) - set(choices(scope.editions, facet))
     ]
-    return f" To search more, try {' or '.join(lifted)}." if lifted else ""
+    return f" To search more, set the {' or the '.join(lifted)} to {ALL}." if lifted else ""

@@ -30,7 +30,7 @@ class Edition(NamedTuple):
     latest: bool
 
 
-class Page(NamedTuple):
+class PageTraits(NamedTuple):
     edition: Edition
     subject: str
     """The same for a page's copies in other languages and versions."""
@@ -40,7 +40,7 @@ class Page(NamedTuple):
     is_reference: bool
 
 
-def describe_page(path: str, records: list[Record]) -> Page:
+def traits_of(path: str, records: list[Record]) -> PageTraits:
     first = records[0]
     edition = Edition(first["site"], first["language"], first["version"], first["latest"])
     folder, _, name = path.rpartition("/")
@@ -50,7 +50,7 @@ def describe_page(path: str, records: list[Record]) -> Page:
     if not first["url"]:  # each edition's files may lie anywhere, so only the end of the path tells
         shared = shared[-2:] if "".join(shared[-1:]).lower() in _FOLDER_PAGES else shared[-1:]
     is_marked = in_any_language != steps
-    return Page(edition, "/".join(shared), is_marked, _is_changelog(path, records), is_reference(records))
+    return PageTraits(edition, "/".join(shared), is_marked, _is_changelog(path, records), is_reference(records))
 
 
 def shared_ending(one: Sequence[str], other: Sequence[str]) -> int:

@@ -2,8 +2,7 @@
 
 import re
 
-from mdkc_action.search.catalog import document_of, listed, within
-from mdkc_action.search.filing import POSITION_BITS
+from mdkc_action.search.filing import POSITION_BITS, document_of, listed, within
 from mdkc_action.search.fusion import Scores
 from mdkc_action.search.matching import Matcher
 from mdkc_action.search.names import DECLARED, MEMBER, NAME_IN_CODE, declared_name, tidy_name

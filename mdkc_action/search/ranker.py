@@ -18,14 +18,14 @@ from mdkc_action.search.method import Method
 from mdkc_action.search.need import Rankings, settle
 from mdkc_action.search.precedence import arrange
 from mdkc_action.search.relevance import ENOUGH_COSINE, has_enough_words
-from mdkc_action.search.scope import Scope
+from mdkc_action.search.scope import SearchScope
 from mdkc_action.search.spelling import corrected, find_corrections
 from mdkc_action.search.vectors import Embeddings
 from mdkc_action.search.words import parse_query
 from mdkc_action.workspace import Workspace
 
 if TYPE_CHECKING:
-    from mdkc_action.search.held_vectors import HeldVectors
+    from mdkc_action.search.vectors_in_memory import VectorsInMemory
 
 _LEXICAL_DEPTH = 500  # matches that may lend to their neighbours' scores, or to a dense candidate's
 
@@ -42,21 +42,20 @@ class Ranker:
 
     def __init__(self, workspace: Workspace, method: Method, progress: Progress, holds_vectors: bool) -> None:
         self._workspace, self._method, self._progress = workspace, method, progress
-        self.embeddings = Embeddings(workspace.settings, workspace.root, workspace.state_dir)
+        self._embeddings = Embeddings(workspace.settings, workspace.root, workspace.state_dir)
         self._holds_vectors = holds_vectors
-        self.held: dict[Catalog, HeldVectors] = {}
 
-    def all_vectors(self, catalog: Catalog) -> "HeldVectors":
-        """Embed whatever has no vector yet, in every language and version."""
-        require("semantic", "--mode hybrid", "numpy")
+    def close(self) -> None:
+        self._embeddings.close()
+
+    def load_vectors(self, catalog: Catalog) -> None:
+        """Give a catalog the vectors of every language and version. Chunks that have none yet are embedded."""
+        require("semantic", "Hybrid search", "numpy")
         from mdkc_action.search.dense import CatalogVectors
-        from mdkc_action.search.held_vectors import HeldVectors
 
-        held = HeldVectors(catalog)
-        CatalogVectors(catalog, self.embeddings, self._progress).fill(held, None)
-        return held
+        CatalogVectors(catalog, self._embeddings, self._progress).fill(_vectors_in_memory(catalog), None)
 
-    def rank(self, catalog: Catalog, typed: str, k: int, scope: Scope) -> list[Hit]:
+    def rank(self, catalog: Catalog, typed: str, k: int, scope: SearchScope) -> list[Hit]:
         if not typed:
             return []
         matcher, copies = Matcher(catalog, scope), Copies(catalog)
@@ -80,17 +79,18 @@ class Ranker:
         ]
         return expand(hits, catalog, self._method.expand) if self._method.expand else hits
 
-    def _add_meaning(self, catalog: Catalog, query: str, scope: Scope, depth: int, lexical: Rankings) -> _Candidates:
-        require("semantic", "--mode hybrid", "numpy")
+    def _add_meaning(
+        self, catalog: Catalog, query: str, scope: SearchScope, depth: int, lexical: Rankings
+    ) -> _Candidates:
+        require("semantic", "Hybrid search", "numpy")
         from mdkc_action.search.dense import Dense
-        from mdkc_action.search.held_vectors import HeldVectors
 
         def best(scores: Scores) -> list[int]:
             return list(catalog.best_first(scores))[:depth]
 
-        if self._holds_vectors and (catalog not in self.held or self.held[catalog].revision != catalog.revision()):
-            self.held[catalog] = HeldVectors(catalog)
-        dense = Dense(catalog, self.embeddings, query, self._progress, self.held.get(catalog))
+        if self._holds_vectors:
+            _vectors_in_memory(catalog)
+        dense = Dense(catalog, self._embeddings, query, self._progress)
         also = {*best(lexical.plain), *best(lexical.informed)}
         texts, headings, best_cosine = dense.scores(scope.documents, depth, also)
         needs = catalog.needs(texts)
@@ -126,6 +126,15 @@ class Ranker:
 
             return RemoteReranker(settings).rerank
         return load_reranker(settings.rerank_model, self._workspace.root)
+
+
+def _vectors_in_memory(catalog: Catalog) -> "VectorsInMemory":
+    """Give the vectors that a catalog has in memory. It starts with none, and does so again when it has changed."""
+    from mdkc_action.search.vectors_in_memory import VectorsInMemory
+
+    if catalog.vectors is None or catalog.vectors.revision != catalog.revision():
+        catalog.vectors = VectorsInMemory(catalog.revision(), catalog.documents().values())
+    return catalog.vectors
 
 
 def _without_copies(ranking: Scores, copies: Copies) -> Iterator[int]:

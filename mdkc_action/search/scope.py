@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
 from mdkc_action.errors import MdkcError
-from mdkc_action.search.catalog import Catalog, Documents
+from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.editions import Editions, latest_of
+from mdkc_action.search.filing import Documents
 from mdkc_action.search.pages import Edition
 from mdkc_action.search.stems import base_language
 from mdkc_action.sites.versions import version_order
@@ -22,7 +23,7 @@ class Filters(NamedTuple):
     version: str | None = None
 
 
-class Scope(NamedTuple):
+class SearchScope(NamedTuple):
     documents: Documents
     editions: set[Edition]
     preferred: set[Edition]
@@ -33,7 +34,7 @@ class Scope(NamedTuple):
     """The query's."""
 
 
-def choose_scope(catalog: Catalog, filters: Filters, query: str) -> Scope:
+def choose_scope(catalog: Catalog, filters: Filters, query: str) -> SearchScope:
     editions = Editions(catalog)
     by_path = _documents_matching(catalog, filters.paths) if filters.paths else None
     asked = _narrow(set(editions.pages if by_path is None else by_path.values()), filters)
@@ -45,7 +46,7 @@ def choose_scope(catalog: Catalog, filters: Filters, query: str) -> Scope:
         by_path = _documents(catalog)
     documents = None if by_path is None else [number for number, edition in by_path.items() if edition in chosen]
     preferred = _in_one_language(latest_of(chosen), language, editions)
-    return Scope(documents, chosen, preferred, asked - chosen, language)
+    return SearchScope(documents, chosen, preferred, asked - chosen, language)
 
 
 def choices(editions: Collection[Edition], facet: _Facet) -> list[str]:
@@ -84,7 +85,7 @@ def _narrow(editions: set[Edition], filters: Filters) -> set[Edition]:
         if not (kept := exact or {edition for edition in editions if fits(wanted, edition)}):
             known = ", ".join(choices(editions, facet))
             fix = f"Choose from {known} and {ALL}." if known else f"None of them names a {facet}."
-            raise MdkcError(f"--{facet}: none of the pages to search has {getattr(filters, facet)!r}. {fix}")
+            raise MdkcError(f"{facet}: none of the pages to search has {getattr(filters, facet)!r}. {fix}")
         editions = kept
     return editions
 
@@ -112,8 +113,8 @@ def _documents_matching(catalog: Catalog, patterns: Sequence[str]) -> dict[int, 
     from mdkc_action.repo.selection import matcher
 
     numbers, editions, named = catalog.documents(), _documents(catalog), set(patterns)
-    matches = matcher([pattern for pattern in patterns if pattern not in numbers], "--path")
+    matches = matcher([pattern for pattern in patterns if pattern not in numbers], "path")
     if found := {number: editions[number] for path, number in numbers.items() if path in named or matches(path)}:
         return found
     example = "".join(f", such as {path}" for path in list(numbers)[:1])
-    raise MdkcError(f"--path: no indexed document matches {', '.join(patterns)}. Paths start at the root{example}.")
+    raise MdkcError(f"path: no indexed document matches {', '.join(patterns)}. Paths start at the root{example}.")

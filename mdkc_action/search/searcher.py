@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Self, TypeVar
 
 from mdkc_action.cache.database import DamagedDatabaseError
@@ -41,8 +42,8 @@ class Searcher:
         """
         self._all_cores = all_cores
         self._workspace, self._method, self._progress = workspace, method, progress
-        self.catalog = Catalog(workspace.state_dir, workspace.index)
-        self.ranker = Ranker(workspace, method, progress, holds_vectors)
+        self._catalog = Catalog(workspace.state_dir, workspace.index)
+        self._ranker = Ranker(workspace, method, progress, holds_vectors)
         self._turn = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -52,8 +53,8 @@ class Searcher:
         self.close()
 
     def close(self) -> None:
-        self.catalog.database.close()
-        self.ranker.embeddings.database.close()
+        self._catalog.close()
+        self._ranker.close()
 
     def search(
         self,
@@ -75,6 +76,14 @@ class Searcher:
             found.notes.append(behind_note(behind))
         return found
 
+    def copy_catalog(self, folder: Path) -> Catalog:
+        """Copy the catalog into an empty folder, for `search_in`. The copy can be handed to another process."""
+        with closing(Catalog(folder, folder)) as copy, self:
+            self.read(lambda catalog: catalog.copy_to(copy))
+            if self._method.mode == "hybrid":
+                self._ranker.load_vectors(copy)
+        return copy
+
     def search_in(self, catalog: Catalog, query: str, k: int, filters: Filters) -> Results:
         """Search a catalog that nothing changes. Several threads may do so at once."""
         found = self.rank(catalog, query, k, filters)
@@ -94,32 +103,32 @@ class Searcher:
         """Search any catalog as it stands."""
         query = _as_text(query)
         scope = choose_scope(catalog, filters, query)
-        hits = self.ranker.rank(catalog, query, k, scope)
+        hits = self._ranker.rank(catalog, query, k, scope)
         return Results(hits, list(notes_on(hits, scope)))
 
     def _read(self, reader: Callable[[Catalog], Result], cheap: bool) -> Result:
-        store, followed = self._workspace.store(), self.catalog.followed()
+        store, followed = self._workspace.store(), self._catalog.followed()
         # Looking at every file of a large index takes as long as a search, and seldom finds a change.
         with ThreadPoolExecutor(1) as thread:
             signature = thread.submit(signature_of, store)
             if cheap and followed:
                 with suppress(MdkcError):  # perhaps only because the catalog is behind
-                    result = reader(self.catalog)
-                    if signature.result() == followed and not self.catalog.is_empty():
+                    result = reader(self._catalog)
+                    if signature.result() == followed and not self._catalog.is_empty():
                         return result
-        self.catalog.follow(store, signature.result(), self._progress, self._all_cores)
-        if self.catalog.is_empty():
+        self._catalog.follow(store, signature.result(), self._progress, self._all_cores)
+        if self._catalog.is_empty():
             raise MdkcError(
                 f"{self._workspace.index}: this index holds no chunks. Run mdkc-index to build it; "
                 "or, for a downloaded artifact, give --index its .jsonl file."
             )
-        return reader(self.catalog)
+        return reader(self._catalog)
 
     def _documents_behind(self) -> int:
         """A search is never refused because the documents cannot be checked."""
         with self._turn, suppress(MdkcError, OSError):
             try:
-                return documents_behind(self._workspace, self.catalog)
+                return documents_behind(self._workspace, self._catalog)
             finally:
                 self.close()
         return 0

@@ -4,6 +4,7 @@ import hashlib
 import math
 from array import array
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -12,8 +13,9 @@ import orjson
 from mdkc_action.cache.database import Database
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import MdkcError
-from mdkc_action.index.record import Record
-from mdkc_action.search.local_model import Embedder, load_local_model
+from mdkc_action.index.record import Record, content_hash_of
+from mdkc_action.search.local_model import EmbedTexts, load_local_model
+from mdkc_action.workspace import Workspace
 
 Vector = bytes
 """32-bit floats, of length one, so that a dot product is a cosine."""
@@ -35,16 +37,19 @@ class Embeddings:
         # Some servers answer to any model name, so the address is part of what a cached vector came from.
         source = hashlib.sha256(ascii((self.name, settings.embedding_base_url)).encode()).hexdigest()[:16]
         self._file = folder / f"vectors-{source}.sqlite"
-        self.database = Database(self._file, _SCHEMA)
+        self._database = Database(self._file, _SCHEMA)
         self.of_query = lru_cache(maxsize=4096)(self._of_query)
+
+    def close(self) -> None:
+        self._database.close()
 
     def cached(self, hashes: Collection[str]) -> dict[str, Vector]:
         query = "SELECT content_hash, vector FROM vectors WHERE content_hash IN (SELECT value FROM json_each(?))"
-        return dict(self.database.select(query, (orjson.dumps(list(hashes)).decode(),)))
+        return dict(self._database.select(query, (orjson.dumps(list(hashes)).decode(),)))
 
     def keep(self, vectors: Mapping[str, Vector]) -> None:
         self._check_sizes(vectors.values())
-        self.database.write("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
+        self._database.write("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
 
     def of_records(self, records: Sequence[Record]) -> dict[str, Vector]:
         return self.of_texts({record["content_hash"]: record["embed_text"] for record in records})
@@ -70,7 +75,7 @@ class Embeddings:
         return [pack(numbers) for numbers in self._model([f"{prefix} {text}" if prefix else text for text in texts])]
 
     @cached_property
-    def _model(self) -> Embedder:
+    def _model(self) -> EmbedTexts:
         if self._settings.embedding_base_url:
             from mdkc_action.search.remote_model import RemoteModel
 
@@ -78,12 +83,31 @@ class Embeddings:
         return load_local_model(self._settings.embedding_model, self._root)
 
     def _check_sizes(self, vectors: Collection[Vector]) -> None:
-        known = [size for (size,) in self.database.select("SELECT length(vector) FROM vectors LIMIT 1")]
+        known = [size for (size,) in self._database.select("SELECT length(vector) FROM vectors LIMIT 1")]
         if len(sizes := sorted({size // 4 for size in (*known, *map(len, vectors))})) > 1:
             raise MdkcError(
                 f"{self.name} has given vectors of {sizes[0]} and of {sizes[-1]} dimensions, so the name now stands "
                 f"for another model. Name it as it is in embedding_model, or delete {self._file}."
             )
+
+
+class Embedder:
+    """It keeps its model loaded. Its vectors have length one, and its texts get the prefixes that the settings name."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._embeddings = Embeddings(workspace.settings, workspace.root, workspace.state_dir)
+        self.model = self._embeddings.name
+        """What `sync` stores as `embedding_model`."""
+
+    def embed_query(self, text: str) -> list[float]:
+        with closing(self._embeddings):
+            return unpack(self._embeddings.of_query(text))
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        hashes = list(map(content_hash_of, texts))
+        with closing(self._embeddings):
+            vectors = self._embeddings.of_texts(dict(zip(hashes, texts, strict=True)))
+        return [unpack(vectors[name]) for name in hashes]
 
 
 def pack(numbers: Sequence[float]) -> Vector:

@@ -8,7 +8,7 @@ pytest.importorskip("toktok", reason="needs the eval extra")
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.evaluation import controls
-from mdkc_action.evaluation.gold import Passage
+from mdkc_action.evaluation.gold import GoldPassage
 from mdkc_action.evaluation.metrics import cut, score
 from mdkc_action.evaluation.questions import read_questions
 from mdkc_action.evaluation.statistics import compare, estimate
@@ -18,7 +18,7 @@ LINE = '{"id": 1, "question": "Why?", "gold": [{"path": "a.md", "text": "Because
 
 
 def scored(texts, *gold, filler=(), path="a.md"):
-    answers = [[Passage("a.md", text)] for text in gold or [GOLD]]
+    answers = [[GoldPassage("a.md", text)] for text in gold or [GOLD]]
     return score("Why?", answers, *([{"path": path, "text": text} for text in some] for some in (texts, filler)))
 
 

@@ -11,7 +11,7 @@ from mdkc_action import api
 from mdkc_action.errors import MdkcError
 from mdkc_action.index import download
 from mdkc_action.mcp_server.access import choose_access
-from mdkc_action.mcp_server.rate import RateLimit
+from mdkc_action.mcp_server.guard import RateLimit
 from tests.fake_embedder import FakeEmbedder
 from tests.fake_model import error
 from tests.mcp_server.serving import HttpServer, call, wait_for

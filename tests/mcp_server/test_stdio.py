@@ -30,7 +30,7 @@ def sections(results):
 
 
 def test_a_client_searches_reads_and_outlines(repo):
-    repo.write("docs/garden.md", page("Garden", "Soil", "Roses", "Water", "Tools"))
+    repo.write("docs/garden.md", page("Garden", "Beds", "Soil", "Roses", "Water", "Tools"))
     repo.write("docs/shed.md", page("Shed", "Tools"))
     api.update(repo.root)
     repo.commit()
@@ -41,12 +41,12 @@ def test_a_client_searches_reads_and_outlines(repo):
             ["search", "list_pages", "read_page", "read_chunk", "outline"], True
         )
         [found] = await call("search", query="What about my rose?")
-        assert (found["path"], found["start_line"]) == ("docs/garden.md", 7)
+        assert (found["path"], found["start_line"]) == ("docs/garden.md", 11)
         assert sections(await call("read_chunk", chunk_id=found["chunk_id"])) == ["Soil", "Roses", "Water"]
         [alone] = await call("read_chunk", chunk_id=found["chunk_id"], neighbours=0)
-        assert alone["text"] == repo.records()[1]["text"]
-        assert sections(await call("read_chunk", chunk_id=found["chunk_id"], neighbours=9))[::3] == ["Soil", "Tools"]
-        assert sections(await call("outline", path="docs/garden.md")) == ["Soil", "Roses", "Water", "Tools"]
+        assert alone["text"] == repo.records()[2]["text"]
+        assert sections(await call("read_chunk", chunk_id=found["chunk_id"], neighbours=9))[::4] == ["Beds", "Tools"]
+        assert sections(await call("outline", path="docs/garden.md")) == ["Beds", "Soil", "Roses", "Water", "Tools"]
         assert sections(await call("search", query="tools", path="docs/shed.md")) == ["Shed > Tools"]
         assert await asyncio.gather(*(call("search", query="rose") for _ in range(8))) == [[found]] * 8
 

@@ -114,7 +114,7 @@ def test_a_word_of_another_version_is_no_misspelling(kiln):
 
 
 def test_what_the_defaults_kept_out_is_said(kiln):
-    assert "--version all" in api.search("Tiller", kiln.root).notes[0]
+    assert "set the version or the language to all" in api.search("Tiller", kiln.root).notes[0]
     assert "no pages in es. For those, search version 1.9" in api.search("Cómo se instala", kiln.root).notes[-1]
 
 

@@ -111,14 +111,25 @@ def test_a_page_is_found_by_what_its_author_says_of_it(docs, query):
     assert docs.paths(query) == ["ailments/yellowing"]
 
 
-@pytest.mark.parametrize("path", ["CHANGELOG.md", "release-notes/kiln.md", "news.md"])
+@pytest.mark.parametrize(
+    ("path", "heading"), [("CHANGELOG.md", "Week {}"), ("release-notes/kiln.md", "Week {}"), ("news.md", "1.{}.0")]
+)
 @pytest.mark.parametrize("mode", ["lexical", "hybrid"])
-def test_a_changelog_ranks_below_a_guide_unless_a_version_is_named(docs, embedder, path, mode):
+def test_a_changelog_ranks_below_a_guide_unless_changes_are_asked_for(docs, embedder, path, heading, mode):
+    def first(query):
+        return docs.search(query, mode=mode, **embedder.settings)[0].record["path"]
+
+    def entries(heading):
+        text = f"Glaze timer: the glaze timer was fixed. {FILLER}"
+        return "# Kiln\n\n" + "".join(f"## {heading.format(number)}\n\n{text}\n\n" for number in range(3))
+
     docs.add(guide="Set the glaze timer like this.")
-    releases = (f"## 1.{minor}.0\n\nGlaze timer: the glaze timer was fixed. {FILLER}\n\n" for minor in range(3))
-    docs.write(path, "# Kiln\n\n" + "".join(releases))
-    assert docs.paths("glaze timer", mode=mode, **embedder.settings)[0] == "guide"
-    assert docs.paths("glaze timer in 1.2", mode=mode, **embedder.settings)[0] == path.removesuffix(".md")
+    docs.write("diary.md", entries("Week {}"))
+    assert first("glaze timer") == "diary.md"
+    (docs.root / "diary.md").unlink()
+    docs.write(path, entries(heading))
+    assert first("glaze timer") == "guide.md"
+    assert first("glaze timer in 1.2") == first("what changed in the glaze timer") == path
 
 
 @pytest.mark.parametrize("dot", [".", ""])

@@ -5,20 +5,19 @@ from collections.abc import Collection, Iterable
 import numpy
 from numpy.typing import NDArray
 
-from mdkc_action.search.catalog import Catalog, Documents, Entry
-from mdkc_action.search.filing import POSITION_BITS
+from mdkc_action.search.filing import POSITION_BITS, ChunkEntry, Documents
 from mdkc_action.search.vectors import Vector
 
 _ROUNDING = 1e-3  # more than 32-bit arithmetic can move a cosine
 
 
-class HeldVectors:
+class VectorsInMemory:
     """It is right for one revision of its catalog. Once it holds every document, it is safe across threads."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self.revision = catalog.revision()
-        self._missing = set(catalog.documents().values())
-        self._entries: list[Entry] = []
+    def __init__(self, revision: str | None, documents: Iterable[int]) -> None:
+        self.revision = revision
+        self._missing = set(documents)
+        self._entries: list[ChunkEntry] = []
         self._rows: NDArray[numpy.int64] = numpy.empty(0, numpy.int64)
         self._blocks: list[NDArray[numpy.float32]] = []
         self._starts = numpy.zeros(1, numpy.int64)
@@ -27,9 +26,9 @@ class HeldVectors:
     def missing(self, documents: Documents) -> list[int]:
         return sorted(self._missing if documents is None else self._missing.intersection(documents))
 
-    def add(self, documents: Collection[int], pages: Iterable[dict[Entry, Vector]]) -> None:
+    def add(self, documents: Collection[int], pages: Iterable[dict[ChunkEntry, Vector]]) -> None:
         """Take every vector of these documents. If that fails, none is kept."""
-        entries: list[Entry] = []
+        entries: list[ChunkEntry] = []
         blocks = []
         for page in filter(None, pages):
             entries += page
@@ -40,7 +39,7 @@ class HeldVectors:
         self._starts = numpy.cumsum([0, *map(len, self._blocks)])
         self._missing.difference_update(documents)
 
-    def near(self, query: Vector, documents: Documents, depth: int, also: Collection[int]) -> dict[Entry, Vector]:
+    def near(self, query: Vector, documents: Documents, depth: int, also: Collection[int]) -> dict[ChunkEntry, Vector]:
         """Give, by row, every chunk that exact arithmetic could put among the nearest `depth`, and the rows `also`."""
         if not self._blocks:
             return {}

@@ -17,10 +17,10 @@ from urllib.parse import unquote
 from mdkc_action.chunking.chunk import Sizes
 from mdkc_action.chunking.split import split_document
 from mdkc_action.config.settings import Settings
-from mdkc_action.document.document import Document
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.block import Block
 from mdkc_action.markdown.code import find_code
+from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.prose import first_sentence, marked_terms
 from mdkc_action.markdown.source import normalise
 from mdkc_action.markdown.wording import wording

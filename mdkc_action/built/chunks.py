@@ -3,11 +3,11 @@
 import re
 from functools import partial
 
+from mdkc_action.built.finished import FinishedDocument
 from mdkc_action.built.page import HtmlPage
 from mdkc_action.built.targets import absolute
 from mdkc_action.chunking.assembly import chunk_document
 from mdkc_action.chunking.chunk import Chunk, Page, Sizes
-from mdkc_action.document.finished import FinishedDocument
 from mdkc_action.markdown.block import HEADING
 from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.links import without_targets

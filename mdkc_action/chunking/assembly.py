@@ -5,8 +5,8 @@ from mdkc_action.chunking.packing import Packer
 from mdkc_action.chunking.sections import Group, group_units
 from mdkc_action.chunking.tabs import mark_tab_sections
 from mdkc_action.chunking.units import Cutter
-from mdkc_action.document.document import Document
 from mdkc_action.markdown.block import CODE, HEADING, content_types, kinds_in
+from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.links import Retarget, retarget_definition, retarget_links
 from mdkc_action.sites.addresses import deep_link
 

@@ -3,9 +3,10 @@
 import re
 
 from mdkc_action.chunking.chunk import Sizes
-from mdkc_action.document.document import Document
 from mdkc_action.markdown.block import CLOSER, HEADING, OPENER, PARAGRAPH, RULE, TABLE, VERBATIM, Block
-from mdkc_action.markdown.patterns import LIST_MARKER, UNSPACED
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.inline import LIST_MARKER, compiled
+from mdkc_action.scripts import WRAPPED_LINE
 
 # These say nothing by themselves: the first stay with what follows them, the second with what comes before.
 LEADING = HEADING | OPENER
@@ -13,8 +14,7 @@ TRAILING = CLOSER | RULE
 
 _FENCED = r"(?P<fence>```++|~~~++)(?:[^`~]++|(?!(?P=fence))[`~])*+(?:(?P=fence)|\Z)"
 _has_margins = re.compile(r"\n[ \t>]").search
-_WRAP_MARGIN = re.compile(rf"\n(?:[ \t>]*+{_FENCED}|(?<![\n>]\n)(?P<margin>[ \t>]++)(?!{LIST_MARKER} |[<|\n]))")
-_WRAP_IN_UNSPACED = rf"\n(?<=[{UNSPACED}]\n)[ \t>]*+[{UNSPACED}]"
+_WRAP_MARGIN = rf"\n(?:[ \t>]*+{_FENCED}|(?<![\n>]\n)(?P<margin>[ \t>]++)(?!{LIST_MARKER} |[<|\n]))"
 
 
 class Packer:
@@ -95,8 +95,8 @@ class Packer:
 
 def _wrapping(text: str) -> int:
     """The characters that only wrapping adds: margins of continuation lines, and line breaks in unspaced scripts."""
-    added = sum([len(margin) for _, margin in _WRAP_MARGIN.findall(text)])
-    return added if text.isascii() else added + len(re.findall(_WRAP_IN_UNSPACED, text))
+    added = sum([len(margin) for _, margin in compiled(_WRAP_MARGIN).findall(text)])
+    return added if text.isascii() else added + len(compiled(WRAPPED_LINE).findall(text))
 
 
 def _trailing(run: list[Block]) -> list[Block]:

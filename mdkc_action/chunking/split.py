@@ -5,8 +5,9 @@ from functools import cache, partial
 
 from mdkc_action.chunking.assembly import chunk_document
 from mdkc_action.chunking.chunk import Page, Sizes
-from mdkc_action.document.document import Document
+from mdkc_action.chunking.reading import read_page
 from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.front_matter_reader import read_front_matter
@@ -38,26 +39,27 @@ def split_document(
     generator = GENERATORS[page.site.generator]
     context = Context(page._replace(text=text), partial(answer, sites, page), generator.yes_is_true)
     filler = generator.filler(context)
-    document = Document(path, text, front.end, place.syntax, partial(_read_unless_withdrawn, sites, read), filler)
+    files = IncludedFiles(path, partial(_read_unless_withdrawn, sites, read), not place.syntax.is_guess)
+    document = read_page(text, front.end, place.syntax, files, filler)
     title = front.name("title")[:MAX_TITLE]
-    retarget = cache(partial(absolute_target, context, place.url, document.included_whole)) if place.url else None
+    retarget = cache(partial(absolute_target, context, place.url, files.whole)) if place.url else None
     chunks, has_title = chunk_document(document, title, sizes, place.url, retarget)
     metadata, too_large = front.metadata(metadata_keys)
-    warnings = [*filter(None, [front.warning]), *too_large, *document.warnings]
+    warnings = [*filter(None, [front.warning]), *too_large, *dict.fromkeys(files.warnings)]
     borrowed = "" if has_title else place.title[:MAX_TITLE]
     return Page(
         chunks,
         metadata,
-        document.includes,
+        sorted(files.asked),
         warnings,
         place,
         borrowed,
-        document.included_whole,
+        files.whole,
         document.anchors,
         dict(sorted(context.uses.items())),
-        document.markup,
-        list(dict.fromkeys(document.unresolved)),
-        document.withheld,
+        filler.filled,
+        list(dict.fromkeys(filler.unresolved)),
+        filler.withheld,
         list(dict.fromkeys(document.not_for_assistants)),
     )
 

@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from mdkc_action.chunking.chunk import Sizes
-from mdkc_action.document.document import Document
 from mdkc_action.markdown.block import CONTAINER, HEADING, TAB, Block
+from mdkc_action.markdown.document import Document
 
 
 def mark_tab_sections(blocks: list[Block], document: Document, sizes: Sizes) -> bool:

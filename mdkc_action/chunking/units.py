@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 
 from mdkc_action.chunking.chunk import Sizes
-from mdkc_action.document.document import Document
 from mdkc_action.markdown.block import (
     CALLOUT,
     CLOSER,
@@ -24,14 +23,15 @@ from mdkc_action.markdown.block import (
     WRAPPER,
     Block,
 )
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.inline import TAG
 from mdkc_action.markdown.prose import SENTENCE_END
 
 # Only a block over `max_block_chars` needs these, so they are compiled when there is one.
 _SPACE = r"\s++"
-_TAG = r"</?[A-Za-z][^<>\n]*+>|\{[{%][^{}\n]*+\}"
 _NOT_MARGIN = r"[^\s>]"
 # From coarse to fine. The last resort, a cut at any character, needs no pattern.
-_SENTENCES = rf"(?:{SENTENCE_END.pattern})\s*+"
+_SENTENCES = rf"(?:{SENTENCE_END})\s*+"
 _LINES = r"\n++"
 _PROSE_BREAKS = (_SENTENCES, _LINES, _SPACE)
 _LINE_BREAKS = (_LINES, _SENTENCES, _SPACE)
@@ -129,7 +129,7 @@ class Cutter:
             yield from range(start + step, end, step)
             yield end
             return
-        tags = [tag.span() for tag in re.compile(_TAG).finditer(self._text, start, end) if len(tag[0]) <= room]
+        tags = [tag.span() for tag in re.compile(TAG).finditer(self._text, start, end) if _is_small(tag[0], room)]
         in_tags = {offset for first, last in tags for offset in range(first + 1, last)}
         found = (one.end() for one in re.compile(breaks[0]).finditer(self._text, start, end))
         for cut in [*(offset for offset in found if offset not in in_tags), end]:
@@ -149,6 +149,10 @@ class Cutter:
         margin = re.sub(_NOT_MARGIN, " ", opening[:column])
         reopening = opening[column:] if len(opening) < self._hard // 4 else block.fence + "\n"
         return margin + reopening, "\n" + margin + block.fence
+
+
+def _is_small(tag: str, room: int) -> bool:
+    return len(tag) <= room and "\n" not in tag
 
 
 def _frame(units: list[Block], head: str, tail: str, head_prose: str) -> None:

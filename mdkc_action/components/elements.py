@@ -7,15 +7,14 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from mdkc_action.components.names import EMPTY_ELEMENTS, HTML_ELEMENTS, is_known_component, plain_name
+from mdkc_action.components.names import HTML_ELEMENTS, is_known_component, plain_name
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.code import Code
+from mdkc_action.markdown import inline
 from mdkc_action.markdown.credentials import is_credential
-from mdkc_action.markdown.rules.mdx import brackets
-from mdkc_action.markdown.scanning import LITERAL
+from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.state import MAX_DEPTH, State
 from mdkc_action.markdown.syntax import Extension
-from mdkc_action.markdown.tags import Notation, Tag, read_literal, read_tag
+from mdkc_action.markdown.tags import EMPTY_ELEMENTS, Notation, Tag, brackets, read_literal
 
 
 class Kind(Enum):
@@ -59,9 +58,7 @@ class Element:
 Node = Stretch | Value | Element
 _Token = Stretch | Value | Tag
 
-_TO_MARKUP = re.compile(rf"(?:[^`\\$<{{\]]++|{LITERAL}|\]\(<[^<>\n]*+>|[\]$\\])*+")
-_COMMENT_END = re.compile("-->")
-_SIGN = re.compile("[<{]")
+_SIGN = r"[<{](?<!\]\(<)"
 _HEADING_LINE = re.compile(r"\n[ \t]*+#{1,6} ")
 # The start of one of these elements ends the open ones that are listed with it.
 _ENDS = {
@@ -82,12 +79,12 @@ class Tree(NamedTuple):
     """The shortcodes, tags and expressions that are left as they were written."""
 
 
-def read_tree(state: State, start: int, code: list[Code], hidden: list[tuple[int, int]]) -> Tree:
+def read_tree(document: Document, start: int) -> Tree:
     """No tag starts inside code or hidden text. A page with no markup gives no nodes."""
-    set_aside = [Stretch(*span, Kind.HIDDEN) for span in hidden]
-    for block in code:
-        is_indented = block.body == (block.start, block.end)
-        set_aside.append(Stretch(block.start, block.end, Kind.INDENTED_CODE if is_indented else Kind.CODE))
+    state, set_aside = document.state, [Stretch(*gap, Kind.HIDDEN) for gap in document.gaps]
+    for code in (code for code in document.code if not code.is_element):
+        is_indented = code.body == (code.start, code.end)
+        set_aside.append(Stretch(code.start, code.end, Kind.INDENTED_CODE if is_indented else Kind.CODE))
     set_aside.sort(key=lambda stretch: (stretch.start, stretch.kind is not Kind.HIDDEN))
     scanner = _Scanner(state)
     tokens = list(scanner.tokens(start, set_aside))
@@ -107,7 +104,7 @@ class _Scanner:
         self.unresolved: list[str] = []
 
     def tokens(self, position: int, set_aside: list[Stretch]) -> Iterator[_Token]:
-        src, size = self._src, len(self._src)
+        size = len(self._src)
         for aside in [*set_aside, Stretch(size, size, Kind.HIDDEN)]:
             copied = position
             while position < aside.start and (token := self._next(position, aside.start)):
@@ -122,25 +119,22 @@ class _Scanner:
                 continue
             if aside.kind is Kind.HIDDEN:
                 position = max(position, aside.end)
-            elif position == aside.start and not src.startswith(
-                ("<pre", "<PRE", "<textarea"), _first_character(src, position)
-            ):
+            elif position == aside.start:
                 position = aside.end
                 yield aside
 
     def _is_only_indented(self, code: Stretch) -> bool:
         """Within an HTML table or list, and before a shortcode, indentation only shows how the tags nest."""
-        is_shortcode = self._src.startswith(self._openings, _first_character(self._src, code.start))
+        is_shortcode = self._src[code.start : code.start + 200].lstrip(" \t").startswith(self._openings)
         return is_shortcode or any(self._open[name] > 0 for name in _INDENTED_FREELY)
 
     def _next(self, position: int, limit: int) -> _Token | None:
         """Give the next tag or value, or else a stretch that only looked like one."""
         src = self._src
-        if not _SIGN.search(src, position, limit):
+        has_sign = src.find("<", position, limit) >= 0 or src.find("{", position, limit) >= 0
+        if not has_sign or not (sign := inline.search(_SIGN, src, position, limit)):
             return None
-        skipped = _TO_MARKUP.match(src, position, limit)
-        if not skipped or (start := skipped.end()) == limit:
-            return None
+        start = sign.start()
         if src[start] == "<" or src.startswith(self._openings, start):
             return self._tag(start)
         expression = self._has_expressions and brackets().match(src, start)
@@ -155,11 +149,11 @@ class _Scanner:
 
     def _tag(self, start: int) -> _Token:
         # A comment is still here only if the parser took its lines for code.
-        if self._src.startswith("<!--", start) and (closing := self._state.search(_COMMENT_END, start)):
+        if self._src.startswith("<!--", start) and (closing := self._state.search(inline.HTML_COMMENT.closing, start)):
             leaf = self._state.leaf_at(start)
             if leaf and closing.end() <= leaf.end:
                 return Value(start, closing.end(), "")
-        tag = read_tag(self._src, start)
+        tag = self._state.tag_at(start)
         if not tag:
             return Stretch(start, start + 1)
         if tag.notation is not Notation.ANGLES and not tag.is_closing and not is_known_component(tag):
@@ -168,11 +162,6 @@ class _Scanner:
         if not tag.is_empty:
             self._open[tag.name] = max(0, self._open[tag.name] + (-1 if tag.is_closing else 1))
         return tag
-
-
-def _first_character(src: str, offset: int) -> int:
-    start = src[offset : offset + 200]
-    return offset + len(start) - len(start.lstrip(" \t"))
 
 
 def _is_html(tag: Tag) -> bool:

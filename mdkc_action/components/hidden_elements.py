@@ -11,6 +11,7 @@ from mdkc_action.markdown.edits import Edit, apart, closed_up, line_before
 from mdkc_action.markdown.headings import NO_ANCHOR
 from mdkc_action.markdown.invisibility import UNSEARCHED_ATTRIBUTES, hides, is_tab_panel, selectors_of
 from mdkc_action.markdown.state import State
+from mdkc_action.markdown.tags import EMPTY_ELEMENTS
 from mdkc_action.markdown.withheld import is_restricted
 from mdkc_action.readers.unknown import UnresolvedError
 
@@ -96,7 +97,7 @@ class HiddenElements:
     def _removal(self, element: Element, parent_end: int) -> Edit:
         """An element that is never closed takes what follows it, as it does in a browser."""
         end, src = element.end, self._src
-        if end == element.tag.end and not element.tag.is_empty and element.name not in names.EMPTY_ELEMENTS:
+        if end == element.tag.end and not element.tag.is_empty and element.name not in EMPTY_ELEMENTS:
             blank = _BLANK_LINE.search(src, end, parent_end)
             end = blank.start() if blank and element.name not in names.BLOCK_ELEMENTS - {"p"} else parent_end
         leaf = self._state.leaf_at(element.start)
@@ -114,7 +115,8 @@ def _styled_away(state: State) -> set[str]:
     from mdkc_action.components.page_styles import hiding_selectors, never_shown
 
     styles = [found[1] for found in re.finditer(_STYLE, state.src) if _opens_a_block(found.start(), state)]
-    return never_shown(hiding_selectors("\n".join(styles)), state.src)
+    selectors = hiding_selectors("\n".join(styles))
+    return selectors and never_shown(selectors, state.src)
 
 
 def _opens_a_block(offset: int, state: State) -> bool:

@@ -5,11 +5,11 @@ from html import unescape
 
 from mdkc_action.components import components, names
 from mdkc_action.components.elements import Element, Node, Stretch, Value
-from mdkc_action.markdown.scanning import outside_literals
+from mdkc_action.markdown import inline
+from mdkc_action.markdown.headings import BADGE
 from mdkc_action.markdown.source import code_span
-from mdkc_action.markdown.tags import ENTITY, unescape_entities
+from mdkc_action.markdown.tags import unescape_entities
 
-_ENTITY = ENTITY.pattern
 _LINE_BREAK = re.compile(r"\n(?:[ \t]*+>)*+\s*+")
 _EXPONENT = re.compile(r"[-+−]?[0-9]++|[a-z]")
 _STARTS_TAG = re.compile(r"<(?=[A-Za-z/!?])")
@@ -23,7 +23,9 @@ def is_unseen(element: Element) -> bool:
 
 def decode(prose: str) -> str:
     """Write entities as their characters, which are escaped where Markdown would read them as markup."""
-    return outside_literals(_ENTITY).sub(_character, prose) if "&" in prose else prose
+    if "&" not in prose:
+        return prose
+    return re.sub(r"(?<! ) ++\n", "\n", inline.replace(inline.ENTITY, _character, prose))
 
 
 def as_prose(text: str) -> str:
@@ -36,9 +38,7 @@ def one_line(nodes: list[Node], src: str) -> str:
     text = "".join([_node(node, src) for node in nodes])
     if "\n" in text:
         text = _LINE_BREAK.sub(" ", text)
-    return (
-        outside_literals("  ++").sub(lambda found: " " if found["found"] else found[0], text) if "  " in text else text
-    )
+    return inline.replace("   *+", " ", text) if "  " in text else text
 
 
 def bare_text(nodes: list[Node], src: str) -> str:
@@ -89,6 +89,12 @@ def _node(node: Node, src: str) -> str:
     return as_prose(node.text) if isinstance(node, Value) else inline_element(node, src)
 
 
+def is_badge(element: Element) -> bool:
+    return element.name == "small" or bool(
+        re.search(BADGE, f"{element.name} {components.text_of(element, 'class', 'classname')}")
+    )
+
+
 def _is_link_or_key(node: Node) -> bool:
     return isinstance(node, Element) and node.name in ("a", "kbd")
 
@@ -101,8 +107,6 @@ def _around(content: str, markdown: str) -> str:
 
 
 def _character(found: re.Match[str]) -> str:
-    if not found["found"]:
-        return found[0]
     character, following = unescape(found[0]), found.string[found.end() : found.end() + 1]
     if character.isspace():
         return " "

@@ -2,14 +2,13 @@
 
 from functools import lru_cache
 
-from mdkc_action.markdown.tags import Tag
+from mdkc_action.markdown.tags import EMPTY_ELEMENTS, Tag
 
 
 def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-EMPTY_ELEMENTS = _names("area base br col embed hr img input link meta param source track wbr")
 BLOCK_ELEMENTS = _names("""
     address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer
     form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre section summary table tbody td tfoot

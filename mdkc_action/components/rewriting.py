@@ -1,13 +1,17 @@
 """Rewrites a page so that its HTML and components become the Markdown that they show."""
 
 import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from operator import attrgetter
 from textwrap import dedent
 from typing import NamedTuple
 
 from mdkc_action.components import components, inline, names
+from mdkc_action.components.blocks import BlockWriter
 from mdkc_action.components.elements import Element, Kind, Node, Stretch, Value
-from mdkc_action.components.writer import Writer
-from mdkc_action.markdown.block import CALLOUT, COMPONENT, HEADING, TABLE, WRAPPER
+from mdkc_action.components.tables import escape_pipes, rows_of, write_table
+from mdkc_action.markdown.block import CALLOUT, COMPONENT, HEADING, PARAGRAPH, START, TABLE, WRAPPER
 from mdkc_action.markdown.edits import SourceLines, line_before, margin_of
 from mdkc_action.markdown.source import fenced
 from mdkc_action.markdown.state import State
@@ -15,46 +19,40 @@ from mdkc_action.markdown.state import State
 _HEADING = re.compile(r"h[1-6]")
 _FIRST_LINE = re.compile(r"[^\n]{0,2000}+\n++([ \t]*+)")
 _LANGUAGE = re.compile(r"lang(?:uage)?-([-\w+#]++)")
-_PIPE = re.compile(r"(?<!\\)\|")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
-_MAX_SPAN = 20
-
-
-class Box(NamedTuple):
-    """The lines of the rewritten page that one element became."""
-
-    first: int
-    end: int
-    role: str
-    has_heading_line: bool
-    tab: str
-    """Its label, if it is a tab."""
+_END = attrgetter("end")
 
 
 class Rewritten(NamedTuple):
-    text: str
-    sources: SourceLines
-    boxes: list[Box]
-    """An inner box comes before the box that it is in."""
-    headings: dict[int, list[str]]
-    """For each source line with heading elements, the id of each, which may be empty."""
-    markup: list[str]
+    state: State
+    source_lines: SourceLines
+    tags: list[str]
     """The tags that were replaced."""
 
 
 def rewrite(nodes: list[Node], state: State) -> Rewritten:
+    """The blocks of `state` move to the result."""
     rewriter = _Rewriter(state)
-    rewriter.write(nodes, None)
-    writer = rewriter.writer
-    return Rewritten(writer.text(), writer.sources, rewriter.boxes, rewriter.headings, _markup(nodes, state.src))
+    rewriter.write_page(nodes)
+    return Rewritten(rewriter.writer.finish(), rewriter.writer.source_lines, _tags(nodes, state.src))
 
 
 class _Rewriter:
     def __init__(self, state: State) -> None:
         self._state, self._src = state, state.src
-        self.writer = Writer(state.src)
-        self.boxes: list[Box] = []
-        self.headings: dict[int, list[str]] = {}
+        self.writer = BlockWriter(state)
+
+    def write_page(self, nodes: list[Node]) -> None:
+        """Keep the blocks that lie wholly between two elements or gaps."""
+        blocks = self._state.blocks
+        for node in _with_stretches_joined(nodes):
+            first, stop = bisect_left(blocks, node.start, key=START), bisect_right(blocks, node.end, key=_END)
+            if isinstance(node, Stretch) and first < stop:
+                self.writer.copy(node.start, self._src[node.start : blocks[first].start])
+                self.writer.keep(blocks[first:stop])
+                self.writer.copy(blocks[stop - 1].end, self._src[blocks[stop - 1].end : node.end])
+            else:
+                self.write([node], None)
 
     def write(self, nodes: list[Node], parent: Element | None) -> None:
         writer, position = self.writer, 0
@@ -77,7 +75,8 @@ class _Rewriter:
         writer, leaf = self.writer, self._state.leaf_at(element.start)
         if leaf and leaf.kind & (TABLE | HEADING) and not leaf.is_tag and element.end <= leaf.end:
             text = inline.inline_element(element, self._src)
-            writer.write(_PIPE.sub(r"\\|", text) if leaf.kind == TABLE else text)
+            is_glued = leaf.kind == HEADING and text and self._src[element.start - 1] != "[" and inline.is_badge(element)
+            writer.write(escape_pipes(text) if leaf.kind == TABLE else " " + text if is_glued else text)
         elif element.is_html and element.name in names.BLOCK_ELEMENTS and not components.tab_label(element, parent, 0):
             self._html_block(element, parent, position)
         elif element.is_html and element.name == "br":
@@ -104,14 +103,14 @@ class _Rewriter:
             self._code(element, language[1] if language else "")
         elif name == "hr":
             writer.write_block(["***"])
-        elif name == "table" and not element.has_blocks and (rows := _rows(element)):
-            self._table(element, rows)
+        elif name == "table" and not element.has_blocks and rows_of(element):
+            write_table(element, writer, self._src)
         elif name == "li":
             marker = f"{position + 1}. " if parent and parent.name == "ol" else "- "
             writer.end_line()
             self._content(element, marker)
         elif (_HEADING.fullmatch(name) or name in ("summary", "dt")) and not element.has_blocks:
-            self._title(element)
+            self._title(element, parent)
         elif name == "blockquote":
             writer.end_block()
             self._content(element, "> ")
@@ -122,14 +121,21 @@ class _Rewriter:
             role = CALLOUT if kind or name in ("figure", "aside") else COMPONENT if name == "details" else WRAPPER
             self._box(element, role, "" if is_said else components.heading_line(element))
 
-    def _title(self, element: Element) -> None:
+    def _title(self, element: Element, parent: Element | None) -> None:
         words = inline.one_line(element.children, self._src).strip()
-        if words and _HEADING.fullmatch(element.name):
-            self.headings.setdefault(self.writer.move_to(element.start), []).append(components.text_of(element, "id"))
-            words = f"{'#' * int(element.name[1])} {words}"
-        elif words and "**" not in words:
-            words = f"**{words}**"
-        self.writer.write_block([words])
+        is_in_demo = element.name == "h1" and parent and element.start >= self._first_words_end
+        if words and _HEADING.fullmatch(element.name) and not is_in_demo:
+            self.writer.write_heading(int(element.name[1]), words, components.text_of(element, "id"))
+        else:
+            self.writer.write_block([f"**{words}**" if words and "**" not in words else words])
+
+    @cached_property
+    def _first_words_end(self) -> int:
+        """Find the end of the first heading or sentence. Logos and badges often stand above a page's own title."""
+        for block in self._state.blocks:
+            if block.kind == HEADING or (block.kind == PARAGRAPH and self._src[block.start] not in "<[!"):
+                return block.end
+        return len(self._src)
 
     def _component(self, element: Element, parent: Element | None, position: int) -> None:
         language = components.code_language(element, parent)
@@ -152,8 +158,10 @@ class _Rewriter:
 
     def _box(self, element: Element, role: str, line: str, tab: str = "", language: str | None = None) -> None:
         writer = self.writer
+        is_box = element.children and element.name not in ("p", "ul", "ol")
         writer.end_block()
-        first = len(writer.lines)
+        if is_box:
+            writer.open_box()
         writer.write_block([line])
         for lines in () if element.is_html or tab else components.more_blocks(element):
             writer.write_block(lines)
@@ -162,8 +170,8 @@ class _Rewriter:
         else:
             self._code(element, language)
         writer.end_block()
-        if element.children and element.name not in ("p", "ul", "ol"):
-            self.boxes.append(Box(first, len(writer.lines), role, bool(line), tab))
+        if is_box:
+            writer.close_box(role, bool(line), tab)
 
     def _content(self, element: Element, marker: str = "") -> None:
         below = _FIRST_LINE.match(self._src, element.tag.end, element.end)
@@ -192,34 +200,6 @@ class _Rewriter:
             self.writer.write_lines(fenced(code.rstrip().lstrip("\n").split("\n"), language), element.end)
             self.writer.end_block()
 
-    def _table(self, table: Element, rows: list[Element]) -> None:
-        writer = self.writer
-        outside = [node for node in _table_parts(table) if not (isinstance(node, Element) and node.name == "tr")]
-        writer.write_block([inline.one_line(outside, self._src).strip()])
-        writer.end_block()
-        cells = [self._cells(row) for row in rows]
-        width = max(map(len, cells))
-        delimiter = _row(["---"] * width)
-        if not any(isinstance(cell, Element) and cell.name == "th" for cell in rows[0].children):
-            writer.write_lines([_row([""] * width), delimiter])
-            delimiter = ""
-        for row, texts in zip(rows, cells, strict=True):
-            writer.move_to(row.start)
-            lines = [_row(texts + [""] * (width - len(texts))), delimiter] if delimiter else [_row(texts)]
-            writer.write_lines(lines, row.end)
-            delimiter = ""
-        writer.end_block()
-
-    def _cells(self, row: Element) -> list[str]:
-        cells = []
-        for cell in row.children:
-            is_cell = isinstance(cell, Element) and cell.name in ("td", "th")
-            text = _PIPE.sub(r"\\|", inline.one_line([cell], self._src).strip())
-            if is_cell or text:
-                span = components.text_of(cell, "colspan") if isinstance(cell, Element) else ""
-                cells += [text, *[""] * (min(int(span), _MAX_SPAN) - 1 if span.isdecimal() and len(span) < 9 else 0)]
-        return cells or [""]
-
 
 def _is_component(element: Element, parent: Element | None) -> bool:
     if element.is_html:
@@ -227,27 +207,20 @@ def _is_component(element: Element, parent: Element | None) -> bool:
     return element.name not in ("badge", "link", "routelink", "routerlink", "kbd", "tooltip")
 
 
-def _table_parts(element: Element) -> list[Node]:
-    parts: list[Node] = []
-    for child in element.children:
-        is_group = isinstance(child, Element) and child.name in ("thead", "tbody", "tfoot")
-        parts += _table_parts(child) if is_group and isinstance(child, Element) else [child]
-    return parts
+def _with_stretches_joined(nodes: list[Node]) -> list[Node]:
+    joined = nodes[:1]
+    for node in nodes[1:]:
+        if isinstance(node, Stretch) and isinstance(joined[-1], Stretch) and joined[-1].end == node.start:
+            joined[-1] = Stretch(joined[-1].start, node.end)
+        else:
+            joined.append(node)
+    return joined
 
 
-def _rows(table: Element) -> list[Element]:
-    rows = [node for node in _table_parts(table) if isinstance(node, Element) and node.name == "tr"]
-    return [row for row in rows if not inline.is_unseen(row)]
-
-
-def _row(cells: list[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _markup(nodes: list[Node], src: str) -> list[str]:
+def _tags(nodes: list[Node], src: str) -> list[str]:
     found: list[str] = []
     for node in nodes:
         if isinstance(node, Element):
             found.append(src[node.start : node.end if node.name == "svg" else node.tag.end])
-            found += _markup(node.children, src)
+            found += _tags(node.children, src)
     return found

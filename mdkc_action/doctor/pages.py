@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
-
-from mistune import InlineParser
+from typing import NamedTuple
 
 from mdkc_action.chunking.chunk import Chunk
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
-from mdkc_action.markdown.patterns import CODE_SPAN
+from mdkc_action.markdown import inline
+from mdkc_action.markdown.links import target_of
 from mdkc_action.markdown.withheld import Withheld
 from mdkc_action.pipeline.document import parse_source
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.site_map import SiteMap
 
-_TEMPLATE = re.compile(
-    r"\{\{[^{}\n]{1,200}+\}\}|\{%[^\n]{1,200}?%\}|\{\*[^\n]{1,200}?\*\}|--8<--.{0,200}|^<<< .{1,200}", re.M
-)
+_TEMPLATE = r"(?m)\{\{[^{}\n]{1,200}+\}\}|\{%[^\n]{1,200}?%\}|\{\*[^\n]{1,200}?\*\}|--8<--.{0,200}|^<<< .{1,200}"
 _MAX_SHOWN, _MAX_LISTED = 200, 1000
-_DEFINITION = re.compile(r"^\[[^]^\n][^]\n]*+\]: *+<?([^\s>]++)", re.M)
+_PICTURE = rf"!\[[^][]*+{inline.LINK_END}"
 _WRITTEN_ID = re.compile(r"""(?:\b(?:id|name)=["']?|[{:\[] *+#)([^\s"'<>{}\]]++)|^\(([^()\n]++)\)=""", re.M)
 
 
@@ -48,7 +45,7 @@ def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) 
     except (DocumentError, UnavailableError) as error:
         return Examined(path, Placement(None), str(error))
     prose = [part for chunk in page.chunks for part in chunk.prose_and_code[::2]]
-    seen = [found for part in prose for found in _TEMPLATE.findall(re.sub(CODE_SPAN, "", part))]
+    seen = [found[0] for part in prose for found in inline.find(_TEMPLATE, part)]
     text = "\n".join(chunk.text for chunk in page.chunks)
     left = [syntax[:_MAX_SHOWN] for syntax in page.unresolved[:_MAX_LISTED] if syntax.partition("\n")[0] in text]
     templates = tuple(dict.fromkeys([*seen, *left]))
@@ -67,14 +64,5 @@ def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) 
 
 def _links(chunk: Chunk) -> Iterator[str]:
     for prose in chunk.prose_and_code[::2]:
-        yield from _DEFINITION.findall(prose)
-        for paragraph in prose.split("\n\n"):
-            if "](" in paragraph:
-                yield from _targets(InlineParser()(paragraph, {"ref_links": {}}))
-
-
-def _targets(tokens: list[dict[str, Any]]) -> Iterator[str]:
-    for token in tokens:
-        if token["type"] == "link":
-            yield token["attrs"]["url"]
-        yield from _targets(token.get("children", []))
+        links = inline.find(inline.LINK_END, inline.replace(_PICTURE, "", prose))
+        yield from filter(None, map(target_of, [*links, *inline.find(f"(?m)^{inline.DEFINITION}", prose)]))

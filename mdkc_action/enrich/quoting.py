@@ -7,6 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from mdkc_action.scripts import UNSPACED_WORDS
+
 # These give nothing away, and most replies have some of them.
 _COMMON = """
     about above after again all already also always and another any are because been before being below between both
@@ -19,11 +21,9 @@ _COMMON = """
 """
 _COMMON_WORDS = frozenset(_COMMON.split())
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul put no space after a word, so pairs of characters stand for words.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _PUNCTUATION = "\0-/:-@\\[-`{-\xbf\u060c\u061f\u0964\u2000-\u2bff\u3000-\u3040\ufe0f"
 _ASCII_WORD = "[a-z0-9]{3,}|[0-9]{2}"
-_ANY_WORD = f"[^{_PUNCTUATION}{_UNSPACED}]{{3,}}|[0-9]{{2}}"
+_ANY_WORD = f"[^{_PUNCTUATION}{UNSPACED_WORDS}]{{3,}}|[0-9]{{2}}"
 _DOTTED_NUMBER = "(?<![0-9])[0-9]++(?:[-.,:][0-9]++)++"  # a date or an IP address, whose parts alone say little
 
 
@@ -48,5 +48,5 @@ def words_shown(texts: Iterable[str]) -> set[str]:
 
 
 def _pairs(text: str) -> set[str]:
-    unwrapped = re.sub(f"(?<=[{_UNSPACED}])\n[ \t>]*+(?=[{_UNSPACED}])", "", text)
-    return set(re.findall(f"(?=([{_UNSPACED}]{{2}}))", unwrapped))
+    unwrapped = re.sub(f"(?<=[{UNSPACED_WORDS}])\n[ \t>]*+(?=[{UNSPACED_WORDS}])", "", text)
+    return set(re.findall(f"(?=([{UNSPACED_WORDS}]{{2}}))", unwrapped))

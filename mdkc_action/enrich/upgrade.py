@@ -14,15 +14,15 @@ from mdkc_action.enrich.fields import page_words, reuse_key
 from mdkc_action.enrich.quoting import distinctive_words
 from mdkc_action.enrich.reuse import paid_fields, replies_of, said_in, words_of
 from mdkc_action.index.record import Enrichment, Record, is_paid, own_section_path
+from mdkc_action.markdown import inline
 from mdkc_action.markdown.links import without_targets
-from mdkc_action.markdown.scanning import outside_literals
+from mdkc_action.scripts import UNSPACED_LETTERS
 
 _MARKUP = (
-    r"<svg\b(?:[^<]++|<(?!/?svg))*+</svg>|</?[A-Za-z][^<>]*+>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}|\{[\w.]++\}|&#?\w++;"
+    rf"<svg\b(?:[^<]++|<(?!/?svg))*+</svg>|{inline.TAG}|\{{[\w.]++\}}|{inline.ENTITY}"
     r"|\[!(?i:include|code)[^]\n]*+\]|@\[code[^]\n]*+\]"
 )
-_MARKUP_IN_PROSE = outside_literals(_MARKUP)
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]++")
+_WORD = re.compile(rf"[{UNSPACED_LETTERS}]|[^\W_{UNSPACED_LETTERS}]++")
 # A pair of words that more chunks than this share says nothing about where a text went.
 _MAX_HOLDERS = 50
 # A theme labels its boxes with these, and a source may spell the same box otherwise. They give nothing away.
@@ -85,7 +85,7 @@ def _paid_in(record: Record) -> Iterator[_Paid]:
 
 
 def _words(text: str) -> list[str]:
-    shown = _MARKUP_IN_PROSE.sub(lambda found: " " if found["found"] else found[0], without_targets(text))
+    shown = inline.replace(_MARKUP, " ", without_targets(text))
     return _WORD.findall(shown.casefold()) or _WORD.findall(text.casefold())
 
 
@@ -131,5 +131,5 @@ def _dropped_markup(records: list[Record], page: Page) -> set[str]:
     """Find the words that the old text had only in tags and templates which have now been replaced."""
     prose = (re.sub(_MARKUP, " ", without_targets(record["text"])) for record in records)
     titles = (re.sub(_MARKUP, " ", title) for record in records for title in own_section_path(record))
-    entities = (entity for record in records for entity in re.findall(r"&#?\w++;", record["text"]))
+    entities = (entity for record in records for entity in re.findall(inline.ENTITY, record["text"]))
     return distinctive_words([*page.markup, *entities]) - distinctive_words([*prose, *titles])

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from mdkc_action.built.finished import FinishedDocument
 from mdkc_action.cache.state import LocalState
 from mdkc_action.chunking.assembly import chunk_document
 from mdkc_action.chunking.chunk import Page
 from mdkc_action.config.settings import Settings
-from mdkc_action.document.finished import FinishedDocument
 from mdkc_action.errors import DocumentError, MdkcError, UnavailableError
 from mdkc_action.evaluation import controls
 from mdkc_action.index.reader import read_document

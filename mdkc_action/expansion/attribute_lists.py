@@ -1,21 +1,19 @@
 """Markdown that is hidden by a list of attributes, such as `{: .hidden}` or `{ style="display: none" }`."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
-from mdkc_action.markdown.block import CONTAINER, HEADING, OPENER, START, VERBATIM, Block
+from mdkc_action.markdown import inline
+from mdkc_action.markdown.block import CONTAINER, HEADING, OPENER, VERBATIM, Block
 from mdkc_action.markdown.edits import Edit, line_before
 from mdkc_action.markdown.invisibility import hides
-from mdkc_action.markdown.scanning import CODE_IN_BLOCK
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.tags import read_arguments
 
 _ATTRIBUTE = r"""(?:[#.][-\w:]++|[-\w]++=(?:"[^"\n]*+"|'[^'\n]*+'|[^\s{}]++)|hidden\b)"""
-_LIST = re.compile(
-    rf"(?:{CODE_IN_BLOCK})|(?<![{{$])\{{(?::| ?(?=[#.]|[-\w]++=)| (?=hidden \}})) *+(?P<list>(?:{_ATTRIBUTE} *+)++)\}}"
-    r"|^ *+:class:(?P<classes>.++)",
-    re.M,
+_LIST = (
+    rf"(?m)(?<![{{$])\{{(?::| ?(?=[#.]|[-\w]++=)| (?=hidden \}})) *+(?P<list>(?:{_ATTRIBUTE} *+)++)\}}"
+    r"|^ *+:class:(?P<classes>.++)"
 )
 _LONGEST_SPAN = 500  # a longer one hides its whole block
 _SPAN_BEFORE = re.compile(r"(?:!?\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\])?|([*_`]{1,3}+).+?\1)\Z")
@@ -25,9 +23,9 @@ def find_hidden_blocks(state: State) -> Iterator[Edit]:
     for leaf in _leaves(state.blocks, state):
         start, end = leaf.start, leaf.end
         if leaf.kind & VERBATIM:  # only the line of its opening fence can have a list
-            end = state.find_line_end_at(start) if leaf.fence else start
-        for found in _LIST.finditer(state.src, start, end):
-            if (found["list"] or found["classes"]) and hides(_attributes(found)):
+            end = state.line_end(start) if leaf.fence else start
+        for found in inline.find(_LIST, state.src, start, end):
+            if hides(_attributes(found)):
                 yield from _hidden_by(found, leaf, state)
 
 
@@ -47,7 +45,7 @@ def _attributes(found: re.Match[str]) -> dict[str, str]:
 def _hidden_by(found: re.Match[str], leaf: Block, state: State) -> Iterator[Edit]:
     """A list is for the container that it opens, the span before it, or else the block above or below it."""
     src, before = state.src, line_before(state.src, found.start())
-    trail = _blocks_at(found.start(), state)
+    trail = state.blocks_at(found.start())
     if found["classes"] or leaf.kind == OPENER:
         containers = [block for block in trail if block.kind == CONTAINER]
         yield from (Edit(block.start, block.end, "") for block in containers[-1:])
@@ -60,16 +58,7 @@ def _hidden_by(found: re.Match[str], leaf: Block, state: State) -> Iterator[Edit
         block = leaf if before else trail[0] if trail[0].kind != CONTAINER else leaf
         yield Edit(block.start, block.end, "")
     else:
-        has_block_above = not src.endswith("\n\n", 0, leaf.start) and _blocks_at(leaf.start - 1, state)
-        near = _blocks_at(leaf.start - 1 if has_block_above else leaf.end, state)
+        has_block_above = not src.endswith("\n\n", 0, leaf.start) and state.blocks_at(leaf.start - 1)
+        near = state.blocks_at(leaf.start - 1 if has_block_above else leaf.end)
         outer = next((block for block in near if block not in trail), leaf)
         yield Edit(min(leaf.start, outer.start), max(leaf.end, outer.end), "")
-
-
-def _blocks_at(offset: int, state: State) -> list[Block]:
-    """List the blocks that hold an offset, from the outermost."""
-    trail, blocks = [], state.blocks
-    while (index := bisect_right(blocks, offset, key=START)) and offset < blocks[index - 1].end:
-        trail.append(blocks[index - 1])
-        blocks = state.unfold(trail[-1])
-    return trail

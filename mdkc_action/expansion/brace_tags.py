@@ -10,7 +10,6 @@ from mdkc_action.expansion.filler import Filler
 from mdkc_action.expansion.nesting import Marks, TemplateNode, TemplateTag
 from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.markdown.scanning import find_in_prose
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
 from mdkc_action.markdown.tags import pair_brace_tags, read_tag
@@ -44,7 +43,7 @@ def choose_branches(state: State, start: int, files: IncludedFiles, filler: Fill
 
 
 def _statements(state: State, start: int, is_markdoc: bool) -> Iterator[TemplateTag]:
-    found = list(find_in_prose(state, _STATEMENT, "{%", start))
+    found = list(state.find_in_prose(_STATEMENT, "{%", start))
     if is_markdoc:
         found = sorted([*found, *_in_code(state, start)], key=re.Match.start)
     is_raw, opened = False, list[str]()
@@ -67,7 +66,7 @@ def _statements(state: State, start: int, is_markdoc: bool) -> Iterator[Template
 def _in_code(state: State, start: int) -> Iterator[re.Match[str]]:
     for found in re.compile(_STATEMENT).finditer(state.src, start):
         leaf = state.leaf_at(found.start())
-        if leaf and leaf.fence and "process=false" not in state.src[leaf.start : state.find_line_end_at(leaf.start)]:
+        if leaf and leaf.fence and "process=false" not in state.src[leaf.start : state.line_end(leaf.start)]:
             yield found
 
 
@@ -75,7 +74,7 @@ def find_restricted(state: State, start: int, filler: Filler) -> Iterator[Edit]:
     """Take out the blocks whose names say that they are restricted, and the credentials that any tag is given."""
     src = state.src
     closings = cache(partial(pair_brace_tags, src))
-    for found in find_in_prose(state, r"\{\{[<%]|\{%", "{", start):
+    for found in state.find_in_prose(r"\{\{[<%]|\{%", "{", start):
         if found.start() < start or not (tag := read_tag(src, found.start())) or tag.is_closing:
             continue
         if tag.name == "raw" and tag.start in closings():

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.edits import Edit, apart, closed_up
-from mdkc_action.markdown.scanning import find_in_prose
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
 from mdkc_action.readers.unknown import UnresolvedError
@@ -53,10 +52,10 @@ def _long_comments(state: State, start: int, filler: Filler) -> Iterator[Edit]:
     src = state.src
     for sign, opening, closing in _COMMENTS:
         position = start
-        for found in find_in_prose(state, opening, sign, start):
+        for found in state.find_in_prose(opening, sign, start):
             if found.start() < position or not (leaf := state.leaf_at(found.start())):
                 continue
-            end = state.search(re.compile(closing), found.end() - 2)
+            end = state.search(closing, found.end() - 2)
             if end and (end.end() > leaf.end or sign == "{::comment"):
                 # An opening in a sentence is only text if the next closing belongs to another comment.
                 if src.find(sign, found.end(), end.start()) < 0:

@@ -1,5 +1,6 @@
 """A block: a run of whole lines of one kind, held as offsets into the document's text."""
 
+from collections.abc import Iterator
 from functools import cache
 from operator import attrgetter
 
@@ -97,3 +98,18 @@ def kinds_in(blocks: list[Block]) -> int:
 @cache
 def content_types(kinds: int) -> tuple[str, ...]:
     return tuple(name for name, bits in _CONTENT_TYPES.items() if kinds & bits) or ("html",)
+
+
+def headings_in(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind == HEADING:
+            yield block
+        elif block.inner & HEADING:
+            yield from headings_in(block.children or [])
+
+
+def gather(children: list[Block], role: str, tab: str = "") -> Block:
+    """Make a container of some blocks."""
+    container = Block(CONTAINER, children[0].start, children[-1].end)
+    container.children, container.role, container.tab, container.inner = children, role, tab, kinds_in(children)
+    return container

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from mdkc_action.markdown.patterns import LIST_MARKER
+from mdkc_action.markdown.inline import LIST_MARKER
 from mdkc_action.markdown.source import normalise, whole_characters
 
 SourceLines = list[tuple[int, int]]
@@ -81,9 +81,9 @@ def traced(later: SourceLines, earlier: SourceLines | None) -> SourceLines:
     return [(earlier[first][0], earlier[last][1]) for first, last in later] if earlier else later
 
 
-def line_starts(text: str, offset: int = 0) -> list[int]:
-    """Give the offset of each line's start, and one for the end if the text ends with a line break."""
-    return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=offset))
+def line_starts(lines: list[str], offset: int = 0) -> list[int]:
+    """Give the offset of each line's start in the text that they make, and one for its end."""
+    return list(accumulate([len(line) + 1 for line in lines], initial=offset))
 
 
 def line_before(text: str, offset: int) -> str:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache
 from html import unescape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mistune import InlineParser
-from mistune.plugins.formatting import parse_strikethrough
-
+from mdkc_action.markdown import inline
 from mdkc_action.markdown.anchors import target_id
 from mdkc_action.markdown.block import HEADING, HIDDEN, Block
-from mdkc_action.markdown.patterns import CODE_SPAN
+from mdkc_action.markdown.inline import compiled
+from mdkc_action.markdown.prose import without_markup
 from mdkc_action.markdown.syntax import Syntax
+
+if TYPE_CHECKING:
+    from mistune import Markdown
 
 # Every record of a section repeats its title and its anchor.
 MAX_TITLE = 300
@@ -29,35 +31,43 @@ BRACKET_ID = r"(?:\[(?:#[^\s\]]++|!?toc)\] *+)++"
 
 _ATTRIBUTES = rf"{ATTRIBUTES}\Z"
 _ATTRIBUTES_OR_BRACKETS = rf"(?:{ATTRIBUTES}|{BRACKET_ID})\Z"
-_NEXT_LINE = re.compile(rf"[ \t]*+(\{{: *+(?:{_ATTRIBUTE} *+)++\}})\n")
+_NEXT_LINE = rf"[ \t]*+(\{{: *+(?:{_ATTRIBUTE} *+)++\}})\n"
 _ID = r"""(?:^|[{:*\s\[%-])(?:#|id=["']?)([^\s{}"'*\\\]%]++)"""
-_ANCHOR_TAG = r"""`[^`]*+`|<(?:a|span)\s(?:[^<>]*?\s)?(?:name|id)=["']?([^\s"'<>]+?)["']?(?:\s|/?>)"""
-_TEXT_IN_BRACES = re.compile(rf'\{{"([^"]*+)"\}}(?={NO_ANCHOR})')
-_CHANGES_TEXT = re.compile(r"[*\[<\\&~{\n]|(?<![^\W_])_|_(?![^\W_])|:[a-z]++-").search
-# Icons, footnote marks, shortcodes, comments and the names of MyST roles.
+_ANCHOR_TAG = r"""<(?:a|span)\s(?:[^<>]*?\s)?(?:name|id)=["']?([^\s"'<>]+?)["']?(?:\s|/?>)"""
+_TEXT_IN_BRACES = rf'\{{"([^"]*+)"\}}(?={NO_ANCHOR})'
+BADGE = r"(?i)badge|(?<![a-z])(?:tag|label|pill|chip|version|status)(?![a-z])"
+"""Found in the name or the class of an element that a theme sets apart from the words beside it."""
+_BADGE_TAG = rf"<(?=small|(?i:[^/<>][^<>]{{0,200}}?(?:{BADGE.removeprefix('(?i)')})))"
+_MARKUP_SIGN = re.compile(r"[`*_\[<\\&~{:\n]")
+_NEEDS_PARSE = r"[*~\[<\n]|_(?:(?<![^\W_]_)|(?![^\W_]))"
+# Anchors, icons, footnote marks, shortcodes, comments and the names of MyST roles.
 _UNSEEN = (
-    rf"({CODE_SPAN})|:(?:material|octicons|fontawesome|simple)-[-\w]++:(?:\{{[^{{}}]*+\}})?|\[\^[^]]++\]"
+    rf"{inline.EMPTY_ANCHOR}|:(?:material|octicons|fontawesome|simple)-[-\w]++:(?:\{{[^{{}}]*+\}})?|\[\^[^]]++\]"
     r"|\{\{[<%].*?[>%]\}\}|\{/\*.*?\*/\}|\{[-\w:]++\}(?=`)"
 )
 
 
 def name_headings(blocks: list[Block], src: str, syntax: Syntax, labels: Collection[str]) -> list[str | None]:
-    """Returns every id that a heading has, and None for each heading below the title whose id is not known."""
+    """Give every id that a heading has, and None for each heading below the title whose id is not known."""
     ids: list[str | None] = []
     found = [(heading, before, _take_id(heading, src, syntax)) for heading, before in _headings(blocks)]
     anchors = syntax.anchors([own for _, _, own in found if own])
     for heading, before, own in found:
-        source = _TEXT_IN_BRACES.sub(r"\1", heading.title[: 4 * MAX_TITLE])
-        text = plain_text(source, labels)
-        heading.title = " ".join(text.split())[:MAX_TITLE]
+        source = heading.title[: 4 * MAX_TITLE]
+        if NO_ANCHOR in source:
+            source = re.sub(_TEXT_IN_BRACES, r"\1", source)
+        text = shown = plain_text(source, labels)
+        if "<" in source and (spaced := inline.replace(_BADGE_TAG, " <", source)) != source:
+            shown = plain_text(spaced, labels)
+        heading.title = " ".join(shown.split())[:MAX_TITLE]
         # The generator numbers its own ids whether or not the author has put another anchor nearby.
         anchor = own or anchors.make(text, source, heading.level, heading.is_tag)
         if anchor or heading.level > 1:
             ids.append(anchor)
         if not own and NO_ANCHOR in source:
             anchor = None
-        if not own and "<" in source and (tags := list(filter(None, re.findall(_ANCHOR_TAG, source)))):
-            anchor = tags[0]
+        if not own and "<" in source and (tag := inline.search(_ANCHOR_TAG, source)):
+            anchor = tag[1]
         elif not own and before and before.anchor:
             anchor = before.anchor if before.is_tag else target_id(before.anchor) or before.anchor
         heading.anchor = anchor if anchor and len(anchor) <= MAX_ANCHOR else None
@@ -65,7 +75,7 @@ def name_headings(blocks: list[Block], src: str, syntax: Syntax, labels: Collect
 
 
 def _headings(blocks: list[Block]) -> Iterator[tuple[Block, Block | None]]:
-    """Each heading, with the nearest anchor line that has nothing visible between it and the heading."""
+    """Yield each heading, with the nearest anchor line that has nothing visible between it and the heading."""
     for index, block in enumerate(blocks):
         if block.kind == HEADING:
             while index and blocks[index - 1].kind == HIDDEN and not blocks[index - 1].anchor:
@@ -83,29 +93,38 @@ def _take_id(heading: Block, src: str, syntax: Syntax) -> str | None:
         heading.title = title.removesuffix(attributes[0]).rstrip()
         if named := re.search(_ID, attributes[0]):
             return named[1]
-    if (below := _NEXT_LINE.match(src, heading.end)) and (named := re.search(_ID, below[1])):
+    if (below := "{" in src[heading.end : heading.end + 9] and compiled(_NEXT_LINE).match(src, heading.end)) and (
+        named := re.search(_ID, below[1])
+    ):
         return named[1]
     return heading.anchor
 
 
 def plain_text(markdown: str, labels: Collection[str] = ()) -> str:
-    """Inline Markdown as readers see it, with its white space. `labels` are those of the page's link definitions."""
-    # Most titles are plain but for simple code spans, and need no parse.
-    pieces = markdown.split("`")
-    simple_code = len(pieces) % 2 and all(code and code[0] != " " for code in pieces[1::2]) and "``" not in markdown
-    if simple_code and not _CHANGES_TEXT("`".join(pieces[::2])):
-        return "".join(pieces)
-    definitions = {label: {"url": ""} for label in labels} if "[" in markdown and len(labels) < 1000 else {}
-    tokens = _inline_parser()("".join(filter(None, re.split(_UNSEEN, markdown))), {"ref_links": definitions})
-    text = _text(tokens, images=False)
-    return text if text.strip() else _text(tokens, images=True)
+    """Give inline Markdown as readers see it, with its white space. `labels` are those of the page's definitions."""
+    if not _MARKUP_SIGN.search(markdown):
+        return markdown
+    markdown = inline.replace(_UNSEEN, "", markdown)
+    if not inline.search(_NEEDS_PARSE, markdown):
+        return without_markup(markdown)
+    references = (found["label"] for found in inline.find(inline.REFERENCE, markdown))
+    definitions = "".join(f"[{label}]: #\n" for label in references if inline.label_key(label) in labels)
+    # The letter in front makes it a paragraph, whatever it starts with.
+    blocks: Any = _mistune()(f"x {markdown}\n\n{definitions}")
+    text = _text(blocks[:1], images=False)[2:]
+    return text if text.strip() else _text(blocks[:1], images=True)[2:]
+
+
+def plain_title(markdown: str) -> str:
+    return " ".join(plain_text(markdown[: 4 * MAX_TITLE]).split())[:MAX_TITLE]
 
 
 @cache
-def _inline_parser() -> InlineParser:
-    parser = InlineParser()
-    parser.register("strikethrough", r"~~(?=[^\s~])", parse_strikethrough, before="link")
-    return parser
+def _mistune() -> "Markdown":
+    """An anchor depends on which marks of emphasis pair up, and that takes a real parser."""
+    import mistune
+
+    return mistune.create_markdown(renderer="ast", plugins=["strikethrough"])
 
 
 def _text(tokens: list[dict[str, Any]], images: bool) -> str:

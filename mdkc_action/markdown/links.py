@@ -1,51 +1,51 @@
-"""Finds the targets of links and images in prose, so that they can be replaced or left out."""
+"""Replaces the targets of links and images, or leaves them out."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 
-from mdkc_action.markdown.scanning import LITERAL
+from mdkc_action.markdown import inline
 
-_TARGET = r"(?:<(?P<bracketed>[^<>\n]*+)>|(?P<bare>(?:[^\s()\\]++|\\.|\([^\s()]*+\))++))"
-_TITLE = r"""(?:\s++(?:"[^"]{0,999}+"|'[^']{0,999}+'|\([^()]{0,999}+\)|=[0-9x%]++))?"""
-_INLINE = rf"(?P<opening>\]\(\s*+){_TARGET}(?={_TITLE}\s*+\))"
-_UP_TO_LINK = rf"(?:[^`\\$\]]++|{LITERAL}|[$\\]|\](?!\())*+(?:{_INLINE}|\]|\Z)"
-_DEFINITION = rf"(?P<opening>\[(?:[^\\\[\]]|\\.)++\]:\s*+){_TARGET}"
 _FENCED = r"(?P<fence>```++|~~~++)[^`\n]*+\n(?s:.*?)(?:(?P=fence)|\Z)"
-_ANY_TARGET = rf"{_FENCED}|(?P<found>{_INLINE}|\]: \S++(?=(?: [\"'(].*+)?(?:\n\[|\n\n|\Z)))|{LITERAL}"
-_ENDS_TARGET = re.compile(r"[ \n()<>|]")
+_ANY_TARGET = rf"{inline.LINK_END}|\]: \S++(?=(?: [\"'(].*+)?(?:\n\[|\n\n|\Z))|{_FENCED}"
 
 Retarget = Callable[[str], str]
 """Gives the target that a link should have, from the one that its author wrote."""
 
 
 def retarget_links(prose: str, retarget: Retarget) -> str:
-    if "](" not in prose:
-        return prose
-    return re.sub(_UP_TO_LINK, lambda link: _retargeted(link, retarget) if link["opening"] else link[0], prose)
+    return inline.replace(inline.LINK_END, partial(_retargeted, retarget), prose) if "](" in prose else prose
 
 
 def retarget_definition(line: str, retarget: Retarget) -> str:
-    found = re.match(_DEFINITION, line)
-    return _retargeted(found, retarget) + line[found.end() :] if found else line
+    return inline.replace(inline.DEFINITION, partial(_retargeted, retarget), line)
 
 
 def without_targets(text: str) -> str:
     """Leave out the link targets of a chunk's text, but nothing in its code."""
     if "](" not in text and "]: " not in text:
         return text
-    return re.sub(_ANY_TARGET, lambda link: "]" if link["found"] else link[0], text)
+    return inline.replace(_ANY_TARGET, lambda found: found[0] if found["fence"] else "]", text)
+
+
+def target_of(link: re.Match[str]) -> str:
+    """Give the address in a match of `LINK_END` or `DEFINITION`, which is empty if it has none."""
+    written = link["target"] or ""
+    if written.startswith("<") and written.endswith(">"):
+        written = written[1:-1]
+    return re.sub(r"\\([^\w\s]|_)", r"\1", written) if "\\" in written else written
 
 
 def as_target(address: str) -> str:
     """Encode the characters that would end a link's target. A template that was not filled in stays as written."""
     if "{{" in address or "{%" in address:
         return address
-    return _ENDS_TARGET.sub(lambda found: f"%{ord(found[0]):02X}", address.strip())
+    return inline.compiled(r"[ \n()<>|]").sub(lambda found: f"%{ord(found[0]):02X}", address.strip())
 
 
-def _retargeted(link: re.Match[str], retarget: Retarget) -> str:
-    written = link["bare"] or link["bracketed"]
-    if "\\" in written:
-        written = re.sub(r"\\([^\w\s])", r"\1", written)
-    target = retarget(written)
-    return link[0] if target == written else link.string[link.start() : link.end("opening")] + as_target(target)
+def _retargeted(retarget: Retarget, link: re.Match[str]) -> str:
+    written = target_of(link)
+    if not written or (target := retarget(written)) == written:
+        return link[0]
+    start, end = link.span("target")
+    return link.string[link.start() : start] + as_target(target) + link.string[end : link.end()]

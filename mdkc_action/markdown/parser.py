@@ -1,17 +1,14 @@
-"""The block parser: a loop over lines, and the table of our rules.
+"""The block parser: a loop over lines, and the table of rules.
 
-mistune gives the parser and its state their base classes, and reads link definitions and the inline markup of
-headings. The loop and the other rules are ours. They are several times as fast as mistune's, because they keep offsets
-and build no tree that chunking will not read.
+It is several times as fast as a library's, because it keeps offsets and builds no tree that chunking will not read.
 """
 
 import re
 
-from mistune import BlockParser, BlockState
-
 from mdkc_action.markdown.block import CLOSER, CODE, HTML, OPENER, PARAGRAPH, Block
+from mdkc_action.markdown.inline import compiled
 from mdkc_action.markdown.rules import containers, html, leaves, mdx, myst, nesting, templates
-from mdkc_action.markdown.state import Rules, State, compiled
+from mdkc_action.markdown.state import Rules, State
 from mdkc_action.markdown.syntax import Syntax
 
 # The rules that a line may match, in order, by its first character.
@@ -27,7 +24,7 @@ _RULES: Rules = {
     ">": (nesting.QUOTE,),
     "=": (leaves.SETEXT_HEADING, containers.INDENTED),
     "|": (leaves.TABLE_ROWS,),
-    "[": (nesting.FOOTNOTE, leaves.REF_LINK),
+    "[": (nesting.FOOTNOTE, leaves.LINK_DEFINITION),
     "<": (html.ANCHOR, html.RAW, html.HEADING_TAG, html.TAGS),
     ":": (myst.COLON_CODE, containers.MARKER, leaves.TABLE_ROWS),
     "/": (containers.MARKER,),
@@ -49,46 +46,47 @@ _TEXT = re.compile(_MORE_TEXT)
 _INDENTED_CODE = re.compile(r"(?:\n*+(?: {4}| {0,3}\t).*+\n)++")
 
 
-class Parser(BlockParser):
-    def parse(self, state: BlockState, rules: list[str] | None = None) -> None:
-        """Fill `state.blocks`. The text must be as `source.normalise` leaves it."""
-        assert isinstance(state, State)
-        src, blocks, position, size = state.src, state.blocks, state.cursor, state.cursor_max
-        while line := _NEXT.match(src, position):
-            start, first = line.span(1)
-            if first == size:
-                return
-            state.cursor = start
-            end: int | None = line.end()
-            if first > start and not state.loose and _is_indented(state, first):
-                if not state.follows():
-                    position = state.add(CODE, _end(_INDENTED_CODE, src, start)).end
-                    continue
-                end = _end(_TEXT, src, first)
-            elif end == first:
-                for rule in state.rules.get(src[first], ()):
-                    if (found := compiled(rule.pattern).match(src, first)) and (end := rule.parse(found, state)):
-                        break
-                else:
-                    end = None
-                if end:
-                    position = end
-                    continue
-            end = end or _end(_TEXT, src, first)
-            if start == position and blocks and blocks[-1].kind == PARAGRAPH:
-                blocks[-1].end = end
-            else:
-                blocks.append(Block(PARAGRAPH, start, end))
-            position = end
-            if state.opened and src[end - 2] == ">":
-                _close_after_text(state, first, end)
-
-
 def parse_blocks(text: str, syntax: Syntax, start: int = 0, is_mdx: bool = False, rules: Rules = _RULES) -> State:
-    state = State(_PARSER, rules, text, syntax, is_mdx)
+    state = start_parse(text, syntax, is_mdx, rules)
     state.cursor = start
-    _PARSER.parse(state)
-    return state
+    return state.read()
+
+
+def start_parse(text: str, syntax: Syntax, is_mdx: bool, rules: Rules = _RULES) -> State:
+    return State(_read_blocks, rules, text, syntax, is_mdx)
+
+
+def _read_blocks(state: State) -> None:
+    src, blocks, position, size = state.src, state.blocks, state.cursor, state.end
+    while line := _NEXT.match(src, position):
+        start, first = line.span(1)
+        if first >= size:
+            break
+        state.cursor = start
+        end: int | None = line.end()
+        if first > start and not state.loose and _is_indented(state, first):
+            if not state.follows():
+                position = state.add(CODE, _end(_INDENTED_CODE, src, start)).end
+                continue
+            end = _end(_TEXT, src, first)
+        elif end == first:
+            for rule in state.rules.get(src[first], ()):
+                if (found := compiled(rule.pattern).match(src, first)) and (end := rule.parse(found, state)):
+                    break
+            else:
+                end = None
+            if end:
+                position = end
+                continue
+        end = end or _end(_TEXT, src, first)
+        if start == position and blocks and blocks[-1].kind == PARAGRAPH:
+            blocks[-1].end = end
+        else:
+            blocks.append(Block(PARAGRAPH, start, end))
+        position = end
+        if state.opened and src[end - 2] == ">":
+            _close_after_text(state, first, end)
+    state.cursor = position
 
 
 def _end(pattern: re.Pattern[str], src: str, start: int) -> int:
@@ -112,6 +110,3 @@ def _close_after_text(state: State, first: int, end: int) -> None:
     name, src = state.innermost(), state.src
     if src.endswith(f"</{name[1:]}>\n", first, end) and src.find(name, state.blocks[-1].start, end) < 0:
         state.close(name)
-
-
-_PARSER = Parser()

@@ -2,28 +2,29 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
-
-from mistune import BlockParser, BlockState
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.block import (
     BLOCKQUOTE,
     CLOSER,
-    CONTAINER,
     HIDDEN,
     ITEM,
     OPENER,
     PARAGRAPH,
     START,
+    UNSEEN,
+    VERBATIM,
     Block,
-    kinds_in,
+    gather,
 )
 from mdkc_action.markdown.edits import line_starts
+from mdkc_action.markdown.inline import compiled, search
 from mdkc_action.markdown.syntax import Syntax
+from mdkc_action.markdown.tags import Tag, read_tag
 
 MAX_DEPTH = 100
 
@@ -42,12 +43,6 @@ class Rule(NamedTuple):
 Rules = dict[str, tuple[Rule, ...]]
 
 
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """A rule's pattern is compiled when a line first needs it."""
-    return re.compile(pattern)
-
-
 class Reach(Enum):
     """How far into lists, quotes and indented containers a parse goes."""
 
@@ -56,11 +51,13 @@ class Reach(Enum):
     EVERYTHING = 2
 
 
-class State(BlockState):
-    def __init__(self, parser: BlockParser, rules: Rules, src: str, syntax: Syntax, is_mdx: bool) -> None:
-        super().__init__()
-        self.process(src)
-        self.parser, self.rules, self.syntax, self.is_mdx = parser, rules, syntax, is_mdx
+class State:
+    def __init__(self, read: "Callable[[State], None]", rules: Rules, src: str, syntax: Syntax, is_mdx: bool) -> None:
+        self._read, self.rules, self.src, self.syntax, self.is_mdx = read, rules, src, syntax, is_mdx
+        self.cursor = 0
+        """The start of the line that is being read."""
+        self.end = len(src)
+        """No block or list item starts at this offset, or after it."""
         self.loose = is_mdx
         """Indentation means nothing here: there is no indented code."""
         self.reach = Reach.AS_NEEDED
@@ -73,8 +70,14 @@ class State(BlockState):
         self.opened: list[tuple[str, int, str, bool]] = []
         """Each open container's name, first block and role, and `loose` as it was outside it."""
         self._open_counts: dict[str, int] = {}
-        self._searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]] = {}
-        self._last_seen: dict[re.Pattern[str], dict[str, int]] = {}
+        self._searches: dict[str, tuple[int, re.Match[str] | None]] = {}
+        self._last_seen: dict[str, dict[str, int]] = {}
+        self._tags: dict[int, Tag | None] = {}
+
+    def read(self) -> "State":
+        """Add the blocks from `cursor` to `end`. The text must be as `source.normalise` leaves it."""
+        self._read(self)
+        return self
 
     def add(self, kind: int, end: int) -> Block:
         block = Block(kind, self.cursor, end)
@@ -99,18 +102,27 @@ class State(BlockState):
         """The column of an offset in the current line."""
         return len(self.src[self.cursor : offset].expandtabs(4))
 
-    def search(self, pattern: re.Pattern[str], start: int) -> re.Match[str] | None:
-        """`pattern.search`, remembered, so that many openers with one far closer or none cost one scan."""
-        since, found = self._searches.get(pattern, (self.cursor_max + 1, None))
+    def line_end(self, offset: int) -> int:
+        """Give the offset past the next line break."""
+        return self.src.find("\n", offset) + 1 or len(self.src)
+
+    def search(self, pattern: str, start: int) -> re.Match[str] | None:
+        """Search, and remember the answer, so that many openers with one far closer or none cost one scan."""
+        since, found = self._searches.get(pattern, (len(self.src) + 1, None))
         if start < since or (found and found.start() < start):
-            found = pattern.search(self.src, start)
+            found = compiled(pattern).search(self.src, start)
             self._searches[pattern] = start, found
         return found
 
-    def closes_later(self, closers: re.Pattern[str], name: str) -> bool:
+    def tag_at(self, offset: int) -> Tag | None:
+        if offset not in self._tags:
+            self._tags[offset] = read_tag(self.src, offset)
+        return self._tags[offset]
+
+    def closes_later(self, closers: str, name: str) -> bool:
         """Whether a match of `closers` with this name as its group lies ahead."""
         if closers not in self._last_seen:
-            self._last_seen[closers] = {found[1]: found.start() for found in closers.finditer(self.src)}
+            self._last_seen[closers] = {found[1]: found.start() for found in compiled(closers).finditer(self.src)}
         return self._last_seen[closers].get(name, -1) > self.cursor
 
     def open(self, name: str, role: str, loose: bool = False) -> None:
@@ -128,27 +140,30 @@ class State(BlockState):
 
     def close(self, name: str) -> None:
         """Gather the blocks since the nearest opener of this name, which must be open, into a container."""
-        while True:
-            innermost, position, role, self.loose = self.opened.pop()
-            self._open_counts[innermost] -= 1
-            if innermost == name:
-                break
+        while self.innermost() != name:
+            self.drop_opened(len(self.opened) - 1)
+        _, position, role, _ = self.opened[-1]
+        self.drop_opened(len(self.opened) - 1)
         children = self.blocks[position:]
         if not children:
             return
-        container = Block(CONTAINER, children[0].start, children[-1].end)
-        container.children, container.role, container.inner = children, role, kinds_in(children)
+        container = gather(children, role)
         container.depth = 1 + max([child.depth for child in children])
         _check_depth(self.level + container.depth)
         self.blocks[position:] = [container]
 
+    def drop_opened(self, kept: int) -> None:
+        """Forget the open containers after the first few. Their blocks stay as they are."""
+        while len(self.opened) > kept:
+            name, _, _, self.loose = self.opened.pop()
+            self._open_counts[name] -= 1
+
     def nested(self, text: str, reach: Reach) -> "State":
         """Parse the content of an item, quote or container."""
-        state = State(self.parser, self.rules, text, self.syntax, self.is_mdx)
+        state = State(self._read, self.rules, text, self.syntax, self.is_mdx)
         state.reach, state.level = reach, self.level + 1
         _check_depth(state.level)
-        self.parser.parse(state)
-        return state
+        return state.read()
 
     def content(self, block: Block, start: int, end: int) -> str:
         """Some lines of a block's body, without the marks and indentation that put them there."""
@@ -162,21 +177,39 @@ class State(BlockState):
             return _margin(block.margin).sub("\n", text)
         return _margin(block.margin).sub("\n", text)[1:]
 
-    def leaf_at(self, offset: int) -> Block | None:
-        """The innermost block at an offset, which says whether the offset is in code."""
-        blocks = self.blocks
-        while index := bisect_right(blocks, offset, key=START):
-            block = blocks[index - 1]
-            if offset >= block.end:
-                break
+    def blocks_at(self, offset: int) -> list[Block]:
+        """List the blocks that hold an offset, from the outermost. The last has no others in it, if any is there."""
+        trail, blocks = [], self.blocks
+        while (index := bisect_right(blocks, offset, key=START)) and offset < (block := blocks[index - 1]).end:
+            trail.append(block)
             if not block.children and not block.body:
-                return block
+                break
             blocks = self.unfold(block)
+        return trail
+
+    def leaf_at(self, offset: int) -> Block | None:
+        """Give the innermost block at an offset, which says whether the offset is in code."""
+        trail = self.blocks_at(offset)
+        return trail[-1] if trail and not trail[-1].children and not trail[-1].body else None
+
+    def search_prose(self, pattern: str, sign: str, start: int) -> re.Match[str] | None:
+        """Find a pattern outside code, mathematics and what is hidden. Only blocks that hold the sign are read."""
+        while (offset := self.src.find(sign, start)) >= 0:
+            leaf = self.leaf_at(offset)
+            is_prose = leaf and not leaf.kind & (VERBATIM | UNSEEN)
+            if leaf and is_prose and (found := search(pattern, self.src, max(start, leaf.start), leaf.end)):
+                return found
+            start = leaf.end if leaf else offset + 1
         return None
+
+    def find_in_prose(self, pattern: str, sign: str, start: int) -> Iterator[re.Match[str]]:
+        while found := self.search_prose(pattern, sign, start):
+            yield found
+            start = found.end()
 
     def between_fences(self, block: Block) -> tuple[int, int]:
         """The offsets of what a fenced block holds. If it is never closed, that runs to the block's end."""
-        start = self.find_line_end_at(block.start)
+        start = self.line_end(block.start)
         last_line = max(start, self.src.rfind("\n", 0, block.end - 1) + 1)
         is_closed = self.src[last_line : block.end].lstrip(" \t>").startswith(block.fence)
         return start, last_line if is_closed else block.end
@@ -187,7 +220,8 @@ class State(BlockState):
             start, end = block.body
             text = self.content(block, start, end)
             children = self.nested(text, Reach.EVERYTHING).blocks
-            _move(children, dict(zip(line_starts(text), line_starts(self.src[start:end], start), strict=True)))
+            inner, outer = text.split("\n")[:-1], self.src[start:end].split("\n")[:-1]
+            _move(children, dict(zip(line_starts(inner), line_starts(outer, start), strict=True)))
             if start > block.start:
                 children.insert(0, Block(OPENER, block.start, start))
             if end < block.end:

@@ -2,12 +2,17 @@
 
 import re
 from enum import Enum
+from functools import cache
 from html import unescape
 from typing import Any, NamedTuple
 
 import orjson
 
-from mdkc_action.markdown.rules.mdx import brackets
+from mdkc_action.markdown.inline import ENTITY, compiled
+
+EMPTY_ELEMENTS = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
+)
 
 
 class Notation(Enum):
@@ -28,18 +33,24 @@ class Tag(NamedTuple):
     """Whether it closes itself."""
 
 
-_OPENING = re.compile(r"<(/?)([A-Za-z][\w.-]*+(?=[\s/>])|(?=>))")
-_ATTRIBUTE = re.compile(
+_OPENING = r"<(/?)([A-Za-z][\w.-]*+(?=[\s/>])|(?=>))"
+_ATTRIBUTE = (
     r"""(?:\s|(?<=\n)>(?= ++[\w:@-]++=))*+(?:(?P<end>/?>)|(?=\{)|(?P<name>[A-Za-z_:@#][\w.:@-]*+)"""
     r"""(?:\s*+=\s*+(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)'|(?=\{)|(?P<bare>(?:[^\s"'<>`/]|/(?!>))++)))?)"""
 )
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|`[^`]*+`"""
-_SHORTCODE = re.compile(
-    rf"\{{\{{[<%]\s*+(/?)\s*+(\w[-\w/.]*+(?<!/))((?:[^>%\"`{{]++|{_QUOTED}|[>%](?!\}}\}})|\{{(?!\{{))*+)[>%]\}}\}}"
+SHORTCODE_TAG = (
+    r"\{\{[<%]\s*+(?P<slash>/?)\s*+(?P<name>\w[-\w/.]*+(?<!/))"
+    rf"(?P<arguments>(?:[^>%\"`{{]++|{_QUOTED}|[>%](?!\}}\}})|\{{(?!\{{))*+)[>%]\}}\}}"
 )
-_PERCENT = re.compile(r"""\{%-?\s*+(/|end(?=\w))?([A-Za-z][-\w]*+)((?:[^%"{]++|"[^"\n]*+"|%(?!\})|\{(?!%))*+)%\}""")
+_PERCENT_TAG = (
+    r"\{%-?\s*+(?P<slash>/|end(?=\w))?(?P<name>[A-Za-z][-\w]*+)"
+    r"""(?P<arguments>(?:[^%"{]++|"[^"\n]*+"|%(?!\})|\{(?!%))*+)%\}"""
+)
 _ARGUMENT = rf"""(?:([-\w]++)\s*+=\s*+)?({_QUOTED}|'[^']*+'|\S++)"""
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\[\s\S]|\$(?!\{))*+`"""
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<!\w)'(?:[^'\\\n]++|\\.)*+'"""
+TEMPLATE_STRING = r"`(?:[^`\\]++|\\[\s\S])*+`"
+_PLAIN_STRING = rf"{_STRING}|`(?:[^`\\$]|\\[\s\S]|\$(?!\{{))*+`"
 _ESCAPES = {"n": "\n", "t": "\t", "\n": ""}
 _MAX_ATTRIBUTES = 200
 
@@ -49,13 +60,13 @@ def read_tag(src: str, start: int) -> Tag | None:
     if src[start] == "<":
         return _read_angles(src, start)
     notation = Notation.SHORTCODE if src.startswith("{{", start) else Notation.PERCENT
-    found = (_SHORTCODE if notation is Notation.SHORTCODE else _PERCENT).match(src, start)
+    found = compiled(SHORTCODE_TAG if notation is Notation.SHORTCODE else _PERCENT_TAG).match(src, start)
     if not found:
         return None
-    arguments = found[3].removesuffix("-").rstrip()
+    arguments = found["arguments"].removesuffix("-").rstrip()
     is_empty = arguments == "/" or arguments.endswith((" /", '"/', "\n/"))
     attributes = read_arguments(arguments[:-1] if is_empty else arguments)
-    return Tag(notation, found[2], attributes, start, found.end(), bool(found[1]), is_empty)
+    return Tag(notation, found["name"], attributes, start, found.end(), bool(found["slash"]), is_empty)
 
 
 def pair_brace_tags(src: str) -> dict[int, Tag]:
@@ -87,19 +98,19 @@ def read_literal(expression: str) -> Any:
     try:
         return orjson.loads(expression)
     except ValueError:
-        if not re.fullmatch(_STRING, expression):
+        if not re.fullmatch(_PLAIN_STRING, expression):
             return None
     return re.sub(r"\\([\s\S])", lambda escape: _ESCAPES.get(escape[1], escape[1]), expression[1:-1])
 
 
 def _read_angles(src: str, start: int) -> Tag | None:
-    opening = _OPENING.match(src, start)
+    opening = compiled(_OPENING).match(src, start)
     if not opening:
         return None
     attributes: dict[str, Any] = {}
     position = opening.end()
     for _ in range(_MAX_ATTRIBUTES):
-        found = _ATTRIBUTE.match(src, position)
+        found = compiled(_ATTRIBUTE).match(src, position)
         if not found or (not found["end"] and "\n\n" in found[0] and not attributes and opening[2].islower()):
             break
         position = found.end()
@@ -116,9 +127,16 @@ def _read_angles(src: str, start: int) -> Tag | None:
     return None
 
 
-ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+@cache
+def brackets() -> re.Pattern[str]:
+    """Match JavaScript from a bracket to its partner. The bound on depth bounds the search from one that has none."""
+    pattern = ""
+    for _ in range(12):
+        inner = f"|{pattern}" if pattern else ""
+        pattern = rf"""[{{(\[](?:[^][{{}}()`"']++|{TEMPLATE_STRING}|{_STRING}|["']{inner})*+[]}})]"""
+    return re.compile(pattern)
 
 
 def unescape_entities(text: str) -> str:
     """Unlike `html.unescape`, this leaves the `&copy` of an address such as `?a=1&copy=2` alone."""
-    return ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
+    return compiled(ENTITY).sub(lambda entity: unescape(entity[0]), text) if "&" in text else text

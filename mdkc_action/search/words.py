@@ -5,17 +5,15 @@ import unicodedata
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
+from mdkc_action.scripts import UNSPACED_WORDS
+
 # Marks are letters in Devanagari and its kin. U+FE0F is a mark too, but only ever follows an emoji.
 TOKENIZER = "unicode61 remove_diacritics 2 categories 'L* N* M*' separators '\ufe0f' tokenchars '\ue000'"
 BREAK = "\x1f"  # parts words for the tokenizer, and can be taken out again
 WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff\ue000]+")
 """Python's \\w lacks the marks of Indian scripts."""
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces between words, or none before particles.
-UNSPACED = re.compile(
-    "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-    "\U00020000-\U000323af]+)"
-)
+UNSPACED = re.compile(f"([{UNSPACED_WORDS}]+)")
 _SOFT_HYPHEN = "\xad"
 _HYPHENATED = re.compile(r"\b\w++(?:\xad\w++)+")
 _ENTITY = re.compile(r"&#?\w{2,32};")

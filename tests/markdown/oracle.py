@@ -4,7 +4,9 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from mdkc_action.document.document import Document
+from mdkc_action.chunking.reading import read_page
+from mdkc_action.expansion.files import IncludedFiles
+from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown import block
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.source import normalise
@@ -68,7 +70,7 @@ def their_headings(text):
 
 
 def our_headings(text):
-    document = Document("page.md", normalise(text), 0, Plain.markdown, {}.get)
+    document = read_page(normalise(text), 0, Plain.markdown, IncludedFiles("page.md", {}.get), Filler())
     return [(each.level, each.title) for each in document.blocks if each.level]
 
 

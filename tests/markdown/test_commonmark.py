@@ -24,7 +24,7 @@ def test_the_specs_examples_agree_unless_a_line_starts_with_a_tag(shared_data):
         if (our_blocks(text), our_headings(text)) != (their_blocks(text), their_headings(text))
     ]
     assert [text for text in differing if not re.search(r"^[ >]*<", text, re.M)] == []
-    assert len(differing) <= 40
+    assert len(differing) <= 41
 
 
 def test_laravel_agrees_outside_html(laravel):

@@ -6,38 +6,23 @@ follows is Markdown, and an element with an end tag is a container.
 
 import re
 
-from mistune.helpers import BLOCK_TAGS
-
+from mdkc_action.markdown import inline
 from mdkc_action.markdown.block import CALLOUT, CLOSER, CODE, COMPONENT, HEADING, HTML, OPENER, WRAPPER
-from mdkc_action.markdown.patterns import CODE_SPAN
-from mdkc_action.markdown.rules.mdx import brackets
 from mdkc_action.markdown.state import Rule, State
+from mdkc_action.markdown.tags import EMPTY_ELEMENTS
 
 _NAME = r"[A-Za-z][\w.-]*+"
-_VALUE = r""""[^"]*+"|'[^']*+'|(?=\{)|(?:[^\s"'=<>`/]|/(?!>))++"""
-_ATTRIBUTES = rf"(?:\s++(?:[A-Za-z_:@]|#\w)[\w.:@-]*+(?:\s*+=\s*+(?:{_VALUE}))?)*+\s*+"
-EMPTY_ANCHOR = (
-    r"""<(?:a|span|div) (?:[^<>\n]*? )?(?:name|id)=["']?(?P<name>[^\s"'<>]+?)["']?(?: [^<>\n]*?)?"""
-    r"(?:/>|> *+</(?:a|span|div)>)"
-)
-
-_TAG_REST = re.compile(rf"{_ATTRIBUTES}(/?>)?")
-_NEXT_TAG = re.compile(rf"{CODE_SPAN}|<(/?)({_NAME})(?=[\s/>])")
-_TEXT_IN_COMPONENT = re.compile(r"<([A-Z]\w*+)(?: \w++)?>[^<\n]++</\1>\n")
-_END_TAG = re.compile(rf"</({_NAME})")
-_ID = re.compile(r"""\sid=["']([^"']+)""")
-_RAW_ENDS = {
-    "!--": re.compile("-->"),
-    "?": re.compile(r"\?>"),
-    "![cdata[": re.compile(r"\]\]>"),
-    **{name: re.compile(f"</{name}>", re.I) for name in ("script", "style", "pre", "textarea")},
-}
+_TEXT_IN_COMPONENT = r"<([A-Z]\w*+)(?: \w++)?>[^<\n]++</\1>\n"
+_END_TAG = rf"</({_NAME})"
+_RAW_ENDS = {"!--": inline.HTML_COMMENT.closing, "?": r"\?>", "![cdata[": r"\]\]>"}
 _RAW = r"<(?P<raw>!--|\?|!\[CDATA\[|(?:script|style|pre|textarea|SCRIPT|STYLE|PRE|TEXTAREA)(?=[\s>]))"
-_ANCHOR = rf"(?:<p>)?{EMPTY_ANCHOR}(?:</p>)?\n"
-
-_BLOCK_TAGS = frozenset(BLOCK_TAGS)
-_VOID = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+_ANCHOR = rf"(?:<p>)?{inline.EMPTY_ANCHOR}(?:</p>)?\n"
+# CommonMark lets these start a block even straight after text.
+_BLOCK_TAG = (
+    "(?i:address|article|aside|base|basefont|blockquote|body|caption|center|col|colgroup|dd|details|dialog|dir|div|dl|dt"
+    "|fieldset|figcaption|figure|footer|form|frame|frameset|h[1-6]|head|header|hr|html|iframe|legend|li|link|main|menu"
+    "|menuitem|meta|nav|noframes|ol|optgroup|option|p|param|section|source|summary|table|tbody|td|tfoot|th|thead|title"
+    "|tr|track|ul)"
 )
 _ROLES = {
     **dict.fromkeys(("div", "section", "article", "main", "center", "body", "html", "span", "template"), WRAPPER),
@@ -48,10 +33,10 @@ _ROLES = {
 def _parse_raw(found: re.Match[str], state: State) -> int | None:
     """Content that is not Markdown. With no end it is left as text, so that a slip does not hide the page."""
     name = found["raw"].lower()
-    closing = state.search(_RAW_ENDS[name], found.start() + 2)
+    closing = state.search(_RAW_ENDS.get(name, f"(?i)</{name}>"), found.start() + 2)
     if not closing or (name == "!--" and state.follows() and state.src[closing.end()] != "\n"):
         return None
-    block = state.add(CODE if name in ("pre", "textarea") else HTML, state.find_line_end_at(closing.end()))
+    block = state.add(CODE if name in ("pre", "textarea") else HTML, state.line_end(closing.end()))
     block.is_tag = True
     return block.end
 
@@ -66,13 +51,13 @@ def _parse_heading_tag(found: re.Match[str], state: State) -> int:
     heading = state.add(HEADING, found.end())
     heading.level, heading.title = int(found["level"]), found["title"].strip()
     heading.inner, heading.is_tag = HTML, True
-    if named := _ID.search(found["attributes"]):
-        heading.anchor = named[1]
+    if (tag := state.tag_at(found.start())) and isinstance(tag.attributes.get("id"), str):
+        heading.anchor = tag.attributes["id"] or None
     return heading.end
 
 
 def _parse_tags(found: re.Match[str], state: State) -> int | None:
-    if state.is_mdx and _TEXT_IN_COMPONENT.match(state.src, found.start()):
+    if state.is_mdx and inline.compiled(_TEXT_IN_COMPONENT).match(state.src, found.start()):
         return None
     line = _read_line(found.start(), state)
     if not line:
@@ -81,7 +66,7 @@ def _parse_tags(found: re.Match[str], state: State) -> int | None:
     closed = [name for name in closed if state.is_open("<" + name)]
     if not state.is_mdx:
         opened = [name for name in opened if state.closes_later(_END_TAG, name)]
-    if not closed and first.lower() not in _BLOCK_TAGS:
+    if not closed and not inline.compiled(_BLOCK_TAG).fullmatch(first):
         is_component = first[0].isupper()
         if (has_text and not (opened and is_component)) or (state.follows() and (has_text or not is_component)):
             return None
@@ -99,51 +84,37 @@ def _read_line(start: int, state: State) -> tuple[list[str], list[str], int, boo
     src, position, has_text = state.src, start, False
     closed: list[str] = []
     opened: list[str] = []
-    end = state.find_line_end_at(start)
-    while tag := _NEXT_TAG.search(src, position, end):
-        name = tag[2]
-        after = _tag_end(tag.end(), state) if name else None
-        if after is None:
-            if tag.start() == start:
+    end = state.line_end(start)
+    while position < end - 1 and (found := inline.search("<", src, position, end)):
+        tag = state.tag_at(found.start())
+        if not tag or not tag.name:
+            if found.start() == start:
                 return None
-            position, has_text = tag.end(), True
+            position, has_text = found.end(), True
             continue
-        has_text = has_text or bool(src[position : tag.start()].strip())
-        if not tag[1]:
-            if src[after - 2] != "/" and name not in _VOID:
-                opened.append(name)
-        elif opened and opened[-1] == name:
+        has_text = has_text or bool(src[position : tag.start].strip())
+        if not tag.is_closing:
+            if not tag.is_empty and tag.name not in EMPTY_ELEMENTS:
+                opened.append(tag.name)
+        elif opened and opened[-1] == tag.name:
             opened.pop()
         else:
-            closed.append(name)
-        position = after
-        if after >= end:
-            end = state.find_line_end_at(after)
+            closed.append(tag.name)
+        position = tag.end
+        if position >= end:  # attributes may run over lines
+            end = state.line_end(position)
     return closed, opened, end, has_text or position < end - 1
-
-
-def _tag_end(position: int, state: State) -> int | None:
-    """Past the `>` of the tag whose name ends here. Attributes may run over lines and hold JavaScript."""
-    src, start = state.src, position
-    while (rest := _TAG_REST.match(src, position)) and not rest[1]:
-        expression = src.startswith("{", rest.end()) and brackets().match(src, rest.end())
-        if not expression:
-            return None
-        position = expression.end()
-    if not rest or (not state.is_mdx and position == start and "\n\n" in rest[0]):
-        return None
-    return rest.end()
 
 
 RAW = Rule(_RAW, _parse_raw, _RAW)
 ANCHOR = Rule(_ANCHOR, _parse_anchor, _ANCHOR)
 HEADING_TAG = Rule(
-    r"<h(?P<level>[1-6])(?P<attributes>(?: [^<>\n]*+)?)>"
+    r"<h(?P<level>[1-6])(?: [^<>\n]*+)?>"
     r"(?P<title>(?:[^<\n]++|<(?!/?h[1-6])|\n(?!\n))++)</h(?P=level)>\n",
     _parse_heading_tag,
 )
 TAGS = Rule(
     rf"</?(?P<name>{_NAME})(?=[\s/>])",
     _parse_tags,
-    rf"</{_NAME}>\n|</?(?:(?i:{'|'.join(BLOCK_TAGS)})[\s/>]|[A-Z][\w.]*+(?:\n|(?: [^<>\n]*+)?/?>?\n))",
+    rf"</{_NAME}>\n|</?(?:{_BLOCK_TAG}[\s/>]|[A-Z][\w.]*+(?:\n|(?: [^<>\n]*+)?/?>?\n))",
 )

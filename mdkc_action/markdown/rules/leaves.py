@@ -3,8 +3,7 @@
 import re
 from functools import lru_cache
 
-from mistune import BlockParser
-
+from mdkc_action.markdown import inline
 from mdkc_action.markdown.block import CODE, DEFINITION, HEADING, MATH, RULE, TABLE, Block
 from mdkc_action.markdown.state import Rule, State
 
@@ -12,7 +11,6 @@ _ATX = r"(?P<hashes>#{1,6}+)(?:[ \t]++(?P<title>.*+))?\n"
 _FENCE = r"(?P<fence>`{3,}+(?=[^`\n]*+\n)|~{3,}+).*+"
 _BREAK = r"(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+)\n"
 _MATH = r"\$\$(?:[^$\n]++|\$(?!\$)|\n(?!\n*+(?:#++ |```)))*+\$\$(?: \([-\w:]++\))?\n"
-_REF_LABEL = r"\[(?!\^)(?P<reflink_1>(?:[^\\\[\]\n]|\\.|\n(?!\n)){1,999}+)\]:"
 _CELL = r"[ \t]*+:?-++:?[ \t]*+"
 _DELIMITER_ROW = rf"\|?{_CELL}(?:\|{_CELL})*+\|?\n"
 _PIPED_ROWS = re.compile(r"(?:[ \t]*+\|.*+\n)*+([ \t]*+)")
@@ -87,7 +85,7 @@ def _parse_rows(found: re.Match[str], state: State) -> int | None:
             break
         if not state.loose and len(rows[1].expandtabs(4)) > 3:
             break
-        end = state.find_line_end_at(first)
+        end = state.line_end(first)
     if start == paragraph.start:
         state.blocks.pop()
     paragraph.end = start
@@ -99,19 +97,12 @@ def _cells(row: str) -> int:
     return row.strip().removeprefix("|").removesuffix("|").count("|") + 1
 
 
-def _parse_ref_link(found: re.Match[str], state: State) -> int | None:
+def _parse_definition(found: re.Match[str], state: State) -> int | None:
     if state.follows():
         return None
-    # The stock rule is right, but looks for the end of a title as far as the next blank line: give it a window.
-    window = state.parser.state_cls()
-    window.process(found[0] + found["rest"])
-    label = re.match(_REF_LABEL, window.src)
-    length = label and BlockParser.parse_ref_link(state.parser, label, window)
-    if not length:
-        return None
     state.marks.append(state.cursor)
-    definition = state.add(DEFINITION, found.start() + length)
-    definition.title = found["reflink_1"]
+    definition = state.add(DEFINITION, found.end() + 1)
+    definition.title = found["label"]
     return definition.end
 
 
@@ -121,4 +112,4 @@ FENCED_CODE = Rule(_FENCE, _parse_fenced_code, _FENCE)
 DISPLAY_MATH = Rule(_MATH, _parse_math)
 TABLE_ROWS = Rule(_DELIMITER_ROW, _parse_rows)
 THEMATIC_BREAK = Rule(_BREAK, _parse_thematic_break, _BREAK)
-REF_LINK = Rule(_REF_LABEL + r"(?=(?P<rest>.*+\n(?:.++\n){0,5}+))", _parse_ref_link)
+LINK_DEFINITION = Rule(inline.DEFINITION, _parse_definition)

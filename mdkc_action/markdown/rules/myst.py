@@ -17,7 +17,7 @@ _PROSE_DIRECTIVE = (
 )
 _VERBATIM = "code|code-block|code-cell|sourcecode|literalinclude|include|eval-rst|math|raw|mermaid|graphviz|toctree"
 _TARGET = r"\((?P<name>[^\s()][^()\n]*+)\)=\n"
-_SIGNS = re.compile(r"(?:```|:::)\{[a-z][-a-z]{3,}(?<!python)(?<!julia)(?<!bash)\}|^\([-\w]+\)=$", re.M)
+_SIGNS = r"(?m)(?:```|:::)\{[a-z][-a-z]{3,}(?<!python)(?<!julia)(?<!bash)\}|^\([-\w]+\)=$"
 
 
 def _parse_fenced_directive(found: re.Match[str], state: State) -> int:

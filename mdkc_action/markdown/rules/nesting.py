@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 from mdkc_action.markdown.block import BLOCKQUOTE, CODE, HEADING, ITEM, LIST, PARAGRAPH, TABLE, Block, kinds_in
-from mdkc_action.markdown.patterns import LIST_MARKER
+from mdkc_action.markdown.inline import LIST_MARKER
 from mdkc_action.markdown.state import Reach, Rule, State
 
 _MARKER = rf"(?P<marker>{LIST_MARKER})(?:(?P<gap>[ \t]++).*+)?\n"
@@ -30,7 +30,7 @@ def _parse_list(found: re.Match[str], state: State) -> int | None:
         item = _item(found, start, state)
         items.append(item)
         following = _NEXT_ITEM.match(src, item.end)
-        if not following or following["marker"][-1] != marker[-1]:
+        if not following or following["marker"][-1] != marker[-1] or following.end() > state.end:
             break
         indent = len(following["indent"].expandtabs(4))
         if indent > 3 and not loose:
@@ -83,11 +83,11 @@ def _extend(block: Block, own_lines: re.Pattern[str], state: State) -> None:
     src, end, unread = state.src, block.end, block.start
     while own := own_lines.match(src, end):
         end = own.end()
-        if end == state.cursor_max or src[end] == "\n" or not _may_be_lazy(end, state):
+        if end == len(src) or src[end] == "\n" or not _may_be_lazy(end, state):
             break
         if unread < end and not _ends_in_paragraph(block, unread, end, state):
             break
-        unread = end = state.find_line_end_at(end)
+        unread = end = state.line_end(end)
     block.end = end
     # A parse for extents never unfolds, so there `body` serves to say which lines are still to be read.
     block.body = (unread if state.reach is Reach.EXTENTS else block.start), end

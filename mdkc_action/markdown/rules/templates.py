@@ -3,16 +3,14 @@
 import re
 
 from mdkc_action.markdown.block import CALLOUT, CLOSER, CODE, HTML, OPENER, WRAPPER
+from mdkc_action.markdown.inline import compiled
 from mdkc_action.markdown.state import Rule, State
+from mdkc_action.markdown.tags import SHORTCODE_TAG
 
-_NAME = r"\w[-\w/.]*+"
-_ARGUMENTS = r"""(?:[^>%"`{]++|"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|[>%](?!\}\})|\{(?!\{))*+"""
-_SHORTCODE = rf"\{{\{{[<%] *+(?P<slash>/?) *+(?P<name>{_NAME})(?P<arguments>{_ARGUMENTS})[>%]\}}\}}"
-_CLOSING_SHORTCODE = re.compile(rf"\{{\{{[<%] *+/ *+({_NAME}) *+[>%]\}}\}}")
-_IS_CODE = re.compile(r"highlight|code(?:-toggle|block|-block)?|mermaid|katex|math|goat|chart|plantuml|terminal")
-
+_CLOSING_SHORTCODE = r"\{\{[<%] *+/ *+(\w[-\w/.]*+) *+[>%]\}\}"
+_CLOSING_LIQUID = r"\{%-?\s*+end(\w++)\s*+-?%\}"
 _LIQUID = r"\{%-?\s*+(?P<name>\w++)(?:[^%\n]++|%(?!\}))*+%\}"
-_CLOSING_LIQUID = re.compile(r"\{%-?\s*+end(\w++)\s*+-?%\}")
+_IS_CODE = r"highlight|code(?:-toggle|block|-block)?|mermaid|katex|math|goat|chart|plantuml|terminal"
 _VERBATIM = {"comment": HTML, "highlight": CODE}
 _INVISIBLE = {"raw", "if", "unless", "for", "block"}
 
@@ -24,29 +22,21 @@ def _parse_shortcode(found: re.Match[str], state: State) -> int | None:
         if state.is_open("{" + name):
             state.close("{" + name)
         return end
-    if any(closing[1] == name for closing in _CLOSING_SHORTCODE.finditer(found["rest"])):
+    if name in re.findall(_CLOSING_SHORTCODE, found["rest"]):
         return None
     if found["arguments"].rstrip().endswith("/") or not state.closes_later(_CLOSING_SHORTCODE, name):
         return None if found["rest"] or state.follows() else state.add(HTML, end).end
-    if name == "comment" or _IS_CODE.fullmatch(name):
-        for closing in _CLOSING_SHORTCODE.finditer(state.src, end):
-            if closing[1] == name:
-                block = state.add(HTML if name == "comment" else CODE, state.find_line_end_at(closing.end()))
-                block.fence = closing[0]
-                return block.end
+    if name == "comment" or re.fullmatch(_IS_CODE, name):
+        return _add_verbatim(HTML if name == "comment" else CODE, _CLOSING_SHORTCODE, found, state)
     state.add(OPENER, end)
     state.open("{" + name, CALLOUT)
     return end
 
 
 def _parse_liquid(found: re.Match[str], state: State) -> int | None:
-    name, end = found["name"], state.find_line_end_at(found.end())
+    name, end = found["name"], state.line_end(found.end())
     if name in _VERBATIM and state.closes_later(_CLOSING_LIQUID, name):
-        for closing in _CLOSING_LIQUID.finditer(state.src, found.end()):
-            if closing[1] == name:
-                block = state.add(_VERBATIM[name], state.find_line_end_at(closing.end()))
-                block.fence = closing[0]
-                return block.end
+        return _add_verbatim(_VERBATIM[name], _CLOSING_LIQUID, found, state)
     if end > found.end() + 1:
         return None
     if name.startswith("end") and state.is_open("%" + name[3:]):
@@ -60,5 +50,14 @@ def _parse_liquid(found: re.Match[str], state: State) -> int | None:
     return end
 
 
-SHORTCODE = Rule(_SHORTCODE + r"(?P<rest>.*+)\n", _parse_shortcode, _SHORTCODE + r"\n")
+def _add_verbatim(kind: int, closers: str, opening: re.Match[str], state: State) -> int | None:
+    for closing in compiled(closers).finditer(state.src, opening.end()):
+        if closing[1] == opening["name"]:
+            block = state.add(kind, state.line_end(closing.end()))
+            block.fence = closing[0]
+            return block.end
+    return None
+
+
+SHORTCODE = Rule(SHORTCODE_TAG + r"(?P<rest>.*+)\n", _parse_shortcode, SHORTCODE_TAG + r"\n")
 LIQUID = Rule(_LIQUID, _parse_liquid, _LIQUID + r"\n")

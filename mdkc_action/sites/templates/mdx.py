@@ -12,15 +12,12 @@ from mdkc_action.expansion.directive import Includer
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.expansion.syntaxes import module_paths
-from mdkc_action.markdown.block import UNSEEN, VERBATIM
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.parser import parse_blocks
-from mdkc_action.markdown.rules.mdx import brackets
-from mdkc_action.markdown.scanning import outside_literals
 from mdkc_action.markdown.source import whole_characters
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
-from mdkc_action.markdown.tags import read_literal
+from mdkc_action.markdown.tags import brackets, read_literal
 from mdkc_action.markdown.withheld import without_texts
 from mdkc_action.readers.unknown import UNREADABLE, Opaque, UnresolvedError, as_short_text
 from mdkc_action.readers.values import NULL, OTHER_KEYS, UNKNOWN, as_template_values
@@ -32,7 +29,6 @@ if TYPE_CHECKING:
 
 MAX_EXPRESSIONS = 5000
 
-_BRACE = outside_literals(r"\{")
 _DEFAULT_IMPORT = re.compile(r"""import\s++(\w++)\s++from\s++["']([^"'\n]++)["']""")
 _NAMED_FROM_MDX = re.compile(r"""import\s++\{[^{}]*+\}\s++from\s++["']([^"'\n]+\.mdx)["']""")
 _OWN_SCRIPT = (
@@ -87,15 +83,10 @@ class _Expressions:
 
     def edits(self, start: int) -> list[Edit]:
         self._read_own_components()
-        src, edits = self._src, list[Edit]()
-        while (offset := src.find("{", start)) >= 0:
-            leaf = self._state.leaf_at(offset)
-            if not leaf or leaf.kind & (VERBATIM | UNSEEN):
-                start = leaf.end if leaf else offset + 1
-                continue
-            found = _BRACE.search(src, max(start, leaf.start), leaf.end)
-            start = found.end() if found else leaf.end
-            if found and found["found"] and (end := self._end_of(found.start())):
+        edits: list[Edit] = []
+        while found := self._state.search_prose(r"\{", "{", start):
+            start = found.end()
+            if end := self._end_of(found.start()):
                 start = end
                 if (text := self._text(found.start(), end)) is not None:
                     edits.append(Edit(found.start(), end, text))

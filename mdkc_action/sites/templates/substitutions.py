@@ -11,7 +11,6 @@ from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.block import HEADING
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.headings import NO_ANCHOR
-from mdkc_action.markdown.scanning import find_in_prose
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.withheld import without_texts
 from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_short_text, find, known
@@ -36,7 +35,7 @@ class Substitutions(Filler):
 
     def fill_parsed(self, state: State, start: int, files: IncludedFiles) -> list[Edit]:
         edits = []
-        for found in find_in_prose(state, self._pattern, self._sign, start):
+        for found in state.find_in_prose(self._pattern, self._sign, start):
             with suppress(UnresolvedError):
                 text = as_short_text(self._lookup(found["name"].split(".")))
                 if files.count_chars(len(text)):
@@ -53,7 +52,7 @@ class _Choices(Substitutions):
 
     def choose_parsed(self, state: State, start: int, files: IncludedFiles) -> list[Edit]:
         edits = []
-        for found in find_in_prose(state, _CHOICE, "{{", start):
+        for found in state.find_in_prose(_CHOICE, "{{", start):
             try:
                 text = self.chosen(found["choice"])
             except UnresolvedError as error:

@@ -12,22 +12,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 from urllib.parse import unquote
 
-from mdkc_action.document.document import Document
+from mdkc_action.markdown import inline
 from mdkc_action.markdown.block import CALLOUT, COMPONENT, CONTAINER, HEADING, HIDDEN, OPENER, PARAGRAPH, Block
-from mdkc_action.markdown.code import find_code
 from mdkc_action.markdown.contents import hide_contents
-from mdkc_action.markdown.headings import MAX_ANCHOR
+from mdkc_action.markdown.document import Document
+from mdkc_action.markdown.headings import MAX_ANCHOR, plain_title
 from mdkc_action.markdown.hidden import Span, tidy
 from mdkc_action.markdown.parser import parse_blocks
-from mdkc_action.markdown.patterns import CODE_SPAN
 from mdkc_action.markdown.rules import containers, leaves, nesting
 from mdkc_action.markdown.state import Rules
 from mdkc_action.markdown.syntax import Syntax
-from mdkc_action.markdown.tabs import tab_title
 
 _HEADING_MARK = re.compile(r" ?\{#(?P<anchor>[^\s{}]*+)(?P<entry> \.entry)?\}$")
 _LABEL = re.compile(r"\*\*[^*\n]++\*\*\n")
-_BRACE = re.compile(rf"{CODE_SPAN}|\\.|\{{")
 _RULES: Rules = {
     "#": (leaves.ATX_HEADING,),
     "`": (leaves.FENCED_CODE,),
@@ -42,19 +39,13 @@ _RULES: Rules = {
 
 class FinishedDocument(Document):
     def __init__(self, text: str) -> None:
-        self.state = parse_blocks(text, Syntax(), rules=_RULES)
-        self.text, self.blocks = self.state.src, self.state.blocks
-        self.anchors = []
+        super().__init__(parse_blocks(text, Syntax(), rules=_RULES), [], [])
         self.entries: set[str] = set()
         """The titles of the sections that each document one name of an API."""
-        self._code = list(find_code(self.blocks, self.state))
         marks = list(self._take_marks(self.blocks))
         if self.entries:
             self._join_labels()
-        self._gaps = tidy(marks + hide_contents(self.blocks, self.text), self.text)
-        self._gap_ends = [end for _, end in self._gaps]
-        self._definitions, self._source_lines = {}, []
-        self._counted_to = self._line = 0
+        self.gaps += tidy(marks + hide_contents(self.blocks, self.text), self.text)
 
     def _join_labels(self) -> None:
         """Keep a label such as "Parameters" in the same chunk as what it names."""
@@ -77,7 +68,7 @@ class FinishedDocument(Document):
         mark = _HEADING_MARK.search(heading.title)
         title = heading.title[: mark.start()] if mark else heading.title
         # A brace would otherwise be taken for the start of a shortcode, which a title leaves out.
-        heading.title = tab_title(_BRACE.sub(_escape_brace, title) if "{" in title else title)
+        heading.title = plain_title(inline.replace(r"\{", "\\{", title))
         if not mark:
             return
         heading.anchor = unquote(mark["anchor"]) or None if len(mark["anchor"]) <= MAX_ANCHOR else None
@@ -93,10 +84,6 @@ class FinishedDocument(Document):
         box.role = COMPONENT if kind == "details" else CALLOUT
         if label.kind == PARAGRAPH and len(box.children) > 3 and self.text.startswith("**", label.start):
             label.kind = OPENER
-            box.tab = tab_title(self.text[label.start : label.end]) if kind == "tab" else ""
+            box.tab = plain_title(self.text[label.start : label.end]) if kind == "tab" else ""
         opener.kind = closer.kind = HIDDEN
         yield from ((opener.start, opener.end), (closer.start, closer.end))
-
-
-def _escape_brace(found: re.Match[str]) -> str:
-    return "\\{" if found[0] == "{" else found[0]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from mdkc_action.markdown.edits import SourceLines, margin_of
-from mdkc_action.markdown.patterns import LIST_MARKER
+from mdkc_action.markdown.inline import LIST_MARKER
 
 _ONLY_MARKS = re.compile(rf"[ \t>]*+(?P<bullet>(?:{LIST_MARKER} ++)++)?")
 _INDENTS_BELOW = re.compile(rf"^[ \t]*+(?:{LIST_MARKER}|!!!|\?\?\?\+?|===|:) ", re.M)
@@ -23,23 +23,23 @@ class _Frame:
     """Whether it has had a list or the like, so that the indentation of a tag may mean something."""
 
 
-class Writer:
+class LineWriter:
     def __init__(self, src: str) -> None:
         self._src = src
         self.lines: list[str] = []
-        self.sources: SourceLines = []
+        self.source_lines: SourceLines = []
         self._frames = [_Frame("", None, True)]
         self._pieces: list[str] = []
         self._margin = self._bullet = ""
         self._wants_blank = self._has_lost_tag = False
-        self._offset = self._line = self._first_line = 0
+        self._offset = self.source_line = self._first_line = 0
 
     def move_to(self, offset: int) -> int:
         """Note how far the source has been read, and give the number of that line."""
         if offset > self._offset:
-            self._line += self._src.count("\n", self._offset, offset)
+            self.source_line += self._src.count("\n", self._offset, offset)
             self._offset = offset
-        return self._line
+        return self.source_line
 
     def copy(self, start: int, text: str, is_code: bool = False) -> None:
         """Write text that stands at an offset of the source. The lines of code all move by the same amount."""
@@ -57,20 +57,20 @@ class Writer:
             self._add(_moved(first, indent, frame.margin))
         if not rest:
             return
-        line = self._line
+        line = self.source_line
         self._end_source_line()
         self._margin = frame.margin
         for index, piece in enumerate(rest[:-1]):
             if self.lines and not (self._wants_blank or self._bullet):  # nothing is pending, so lines stay as they are
                 self._copy_lines(rest[index:-1], indent, frame.margin)
                 break
-            self._line += 1
+            self.source_line += 1
             self._add(_moved(piece, indent, frame.margin))
             self._end_source_line()
-        self._line += 1
+        self.source_line += 1
         if rest[-1]:
             self._add(_moved(rest[-1], indent, frame.margin))
-        self._line = line
+        self.source_line = line
 
     def write(self, text: str) -> None:
         """Add to the current line."""
@@ -94,10 +94,10 @@ class Writer:
             self.end_block()
 
     def write_lines(self, lines: list[str], until: int = 0) -> None:
-        self._first_line = self._line
+        self._first_line = self.source_line
         self.move_to(until)
         for line in lines:
-            self._emit(self._margin + line if line else self._margin.rstrip())
+            self._emit((self._margin + line).rstrip(" \t"))
 
     def end_line(self) -> None:
         """Go on in a new line of the same block."""
@@ -133,20 +133,15 @@ class Writer:
         if marker:
             self._bullet, self._wants_blank = "", False
 
-    def text(self) -> str:
-        self.end_line()
-        self.sources.append((self._line, self._line))
-        return "\n".join([*self.lines, ""])
-
     def _copy_lines(self, lines: list[str], indent: int | None, margin: str) -> None:
-        numbers = range(self._line + 1, self._line + 1 + len(lines))
+        numbers = range(self.source_line + 1, self.source_line + 1 + len(lines))
         self.lines += [_moved(line, indent, margin) for line in lines] if indent or margin else lines
-        self.sources += zip(numbers, numbers, strict=True)
-        self._line += len(lines)
+        self.source_lines += zip(numbers, numbers, strict=True)
+        self.source_line += len(lines)
 
     def _add(self, text: str) -> None:
         if not self._pieces:
-            self._first_line = self._line
+            self._first_line = self.source_line
         self._pieces.append(text)
 
     def _end_source_line(self) -> None:
@@ -168,14 +163,14 @@ class Writer:
             self.lines[-1] = min(self.lines[-1], line, key=len)
         elif self.lines:
             self.lines.append(line)
-            self.sources.append((self._line, self._line))
+            self.source_lines.append((self.source_line, self.source_line))
 
     def _emit(self, line: str) -> None:
         if self._wants_blank and self.lines and self.lines[-1].strip(" \t>"):
             self.lines.append(min(_quote_marks(self.lines[-1]), _quote_marks(line), key=len))
-            self.sources.append((self._first_line, self._first_line))
+            self.source_lines.append((self._first_line, self._first_line))
         self.lines.append(self._with_bullet(line))
-        self.sources.append((self._first_line, max(self._first_line, self._line)))
+        self.source_lines.append((self._first_line, max(self._first_line, self.source_line)))
         self._wants_blank, self._bullet = False, ""
 
     def _with_bullet(self, line: str) -> str:

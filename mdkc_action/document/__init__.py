@@ -1,1 +1,0 @@
-"""A page's way from its source to the blocks that readers see."""

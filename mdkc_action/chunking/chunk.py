@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from mdkc_action.index.record import Cut
 from mdkc_action.markdown.withheld import Withheld
 from mdkc_action.sites.placement import Placement
 
@@ -28,6 +29,7 @@ class Chunk(NamedTuple):
     """The text as the parser read it: prose, code, prose and so on, with no fences. Its links are as written."""
     is_short: bool = False
     """Whether it is under `min_chars`, whatever the length of the page's address."""
+    cut: Cut | None = None
 
 
 class Page(NamedTuple):

@@ -25,7 +25,7 @@ class EnrichedChunk(NamedTuple):
 
 def restructure(chunks: list[EnrichedChunk], max_chars: int) -> list[EnrichedChunk]:
     """First-fit bin packing within each key. A merged chunk stands where its first part stood."""
-    bins: list[list[EnrichedChunk]] = []
+    bins: list[list[int]] = []
     sizes: list[int] = []
     bins_of: dict[object, list[int]] = {}
     for position, enriched in enumerate(chunks):
@@ -34,14 +34,17 @@ def restructure(chunks: list[EnrichedChunk], max_chars: int) -> list[EnrichedChu
         candidates = bins_of.setdefault(key, []) if key else []
         for number in candidates[-_OPEN_BINS:]:
             if sizes[number] + len(_GAP) + size <= max_chars:
-                bins[number].append(enriched)
+                bins[number].append(position)
                 sizes[number] += len(_GAP) + size
                 break
         else:
             candidates.append(len(bins))
-            bins.append([_with_surroundings(chunks, position) if not key and size < _ORPHAN_CHARS else enriched])
+            bins.append([position])
             sizes.append(size)
-    return [_merge(members) if len(members) > 1 else members[0] for members in bins]
+    return [
+        _merge(chunks, places) if len(places) > 1 else _alone(chunks, places[0], size)
+        for places, size in zip(bins, sizes, strict=True)
+    ]
 
 
 def _merge_key(enriched: EnrichedChunk) -> object:
@@ -50,26 +53,37 @@ def _merge_key(enriched: EnrichedChunk) -> object:
     return (key, enriched.chunk.section_path) if key and enriched.enrichment["enriched_by"] == STRUCTURE else key
 
 
-def _with_surroundings(chunks: list[EnrichedChunk], position: int) -> EnrichedChunk:
+def _alone(chunks: list[EnrichedChunk], position: int, size: int) -> EnrichedChunk:
+    """Tell a short chunk with no key what its neighbours are about."""
+    if size >= _ORPHAN_CHARS or _merge_key(chunks[position]):
+        return chunks[position]
     neighbours = chunks[max(position - 1, 0) : position] + chunks[position + 1 : position + 2]
     return chunks[position]._replace(surroundings=" ".join(_distinct(n.enrichment["summary"] for n in neighbours)))
 
 
-def _merge(members: list[EnrichedChunk]) -> EnrichedChunk:
-    chunks = [member.chunk for member in members]
-    each = [member.enrichment for member in members]
+def _merge(page: list[EnrichedChunk], places: list[int]) -> EnrichedChunk:
+    chunks = [page[place].chunk for place in places]
     chunk = chunks[0]._replace(
         text=_GAP.join(chunk.text for chunk in chunks),
         end_line=max(chunk.end_line for chunk in chunks),
         content_types=tuple(sorted({kind for chunk in chunks for kind in chunk.content_types})),
         prose_and_code=reduce(_join_parts, (chunk.prose_and_code for chunk in chunks)),
+        cut=None,
     )
-    enrichment = combined(each)
-    parts: list[Part] = [
-        {"start_line": member.chunk.start_line, "end_line": member.chunk.end_line, **member.enrichment}
-        for member in members
-    ]
-    return EnrichedChunk(chunk, enrichment, parts)
+    enrichment = combined([page[place].enrichment for place in places])
+    return EnrichedChunk(chunk, enrichment, [_part(page[place], place) for place in places])
+
+
+def _part(enriched: EnrichedChunk, place: int) -> Part:
+    chunk = enriched.chunk
+    return {
+        "start_line": chunk.start_line,
+        "end_line": chunk.end_line,
+        **enriched.enrichment,
+        "place": place,
+        "line_count": chunk.text.count("\n") + 1,
+        "cut": chunk.cut,
+    }
 
 
 def combined(each: list[Enrichment]) -> Enrichment:

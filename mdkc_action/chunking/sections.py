@@ -95,8 +95,7 @@ def _sections(units: list[Block], title: str, most: int) -> Iterator[Group]:
                 trail.pop()
             path = trail[-1].path
             repeats_title = path == root and unit.title.casefold() in spellings
-            trail.append(
-                _Place(unit.level, (*path, unit.title) if unit.title and not repeats_title else path, unit.anchor)
-            )
+            path = (*path, unit.title) if unit.title and not repeats_title else path
+            trail.append(_Place(unit.level, path, unit.anchor or trail[-1].anchor))
     if start < len(units):
         yield Group(units[start:], *trails[-1][-1][1:])

@@ -55,7 +55,8 @@ def show_command(
         raise MdkcError(f"{path}: not in the index.{advice or ' Add it to git, and run mdkc-index.'}")
     records = read_document(store, document)
     for record in records:
-        lines = ", ".join(f"{part['start_line']}-{part['end_line']}" for part in record["parts"] or [record])
+        chunks = record["parts"] or (record,)
+        lines = ", ".join(f"{chunk['start_line']}-{chunk['end_line']}" for chunk in chunks)
         say(f"[{record['position_index'] + 1}/{len(records)}] {document}:{lines}  {record['section_title']}".rstrip())
         fields = {
             "url": record["url"],

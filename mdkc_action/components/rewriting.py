@@ -75,8 +75,9 @@ class _Rewriter:
         writer, leaf = self.writer, self._state.leaf_at(element.start)
         if leaf and leaf.kind & (TABLE | HEADING) and not leaf.is_tag and element.end <= leaf.end:
             text = inline.inline_element(element, self._src)
-            is_glued = leaf.kind == HEADING and text and self._src[element.start - 1] != "[" and inline.is_badge(element)
-            writer.write(escape_pipes(text) if leaf.kind == TABLE else " " + text if is_glued else text)
+            if leaf.kind == HEADING and text and self._src[element.start - 1] != "[" and inline.is_badge(element):
+                text = " " + text
+            writer.write(escape_pipes(text) if leaf.kind == TABLE else text)
         elif element.is_html and element.name in names.BLOCK_ELEMENTS and not components.tab_label(element, parent, 0):
             self._html_block(element, parent, position)
         elif element.is_html and element.name == "br":

@@ -9,7 +9,7 @@ FORMAT: Final = 3
 CHUNKER = 4  # raise it whenever the same document and settings would give other records
 STRUCTURE = "structure"
 
-_ADDED_IN_FORMAT_3: dict[str, Any] = {"built": False, "withheld": 0}
+_ADDED_IN_FORMAT_3: dict[str, Any] = {"built": False, "withheld": 0, "cut": None}
 _ADDED_IN_FORMAT_2: dict[str, Any] = {
     "need": None,
     "site": None,
@@ -75,8 +75,34 @@ class Lines(TypedDict):
     """Inclusive."""
 
 
+class Cut(TypedDict):
+    """How a chunk differs from its stretch of the page, since it must read alone."""
+
+    gap: str
+    """What stands between the chunk before it and this one."""
+    head: str
+    """What was put in front: the header of a cut table, or the fence that reopens cut code."""
+    tail: str
+    """The fence that was put after cut code."""
+    definitions: list[str]
+    """The link definitions that were put at the end, after a blank line."""
+    margin: str
+    """The indentation that was taken off its first lines, those of `head` included."""
+    margin_lines: int
+    """How many lines that was."""
+
+
+PLAIN_CUT: Final = Cut(gap="\n\n", head="", tail="", definitions=[], margin="", margin_lines=0)
+
+
 class Part(Enrichment, Lines):
-    """One of the chunks in a merged record."""
+    """One of the chunks in a merged record. Its record's text has a blank line between each two."""
+
+    place: NotRequired[int]
+    """Its order among the document's chunks before they were merged, from 0."""
+    line_count: NotRequired[int]
+    """How many lines of the record's text it has."""
+    cut: NotRequired[Cut | None]
 
 
 class _Identity(TypedDict):
@@ -127,6 +153,8 @@ class Record(_Identity, Lines, _Content, Enrichment):
     """Order within the document, from 0."""
     previous_chunk_id: str | None
     next_chunk_id: str | None
+    cut: Cut | None
+    """Null if the chunk is as the page has it, after a blank line. In a merged record, each part has its own."""
     parts: list[Part] | None
     """Null unless this record merges several chunks."""
     built: bool
@@ -152,7 +180,7 @@ def content_hash_of(text: str) -> str:
 
 def enrichments(record: Record) -> list[Enrichment]:
     """The enrichment of each chunk in a record: one, unless it is merged."""
-    return list(record["parts"] or [record])
+    return list(record["parts"]) if record["parts"] else [record]
 
 
 def own_section_path(record: Record) -> list[str]:

@@ -39,6 +39,7 @@ BADGE = r"(?i)badge|(?<![a-z])(?:tag|label|pill|chip|version|status)(?![a-z])"
 """Found in the name or the class of an element that a theme sets apart from the words beside it."""
 _BADGE_TAG = rf"<(?=small|(?i:[^/<>][^<>]{{0,200}}?(?:{BADGE.removeprefix('(?i)')})))"
 _MARKUP_SIGN = re.compile(r"[`*_\[<\\&~{:\n]")
+_WORD = re.compile(r"[^\W_]")
 _NEEDS_PARSE = r"[*~\[<\n]|_(?:(?<![^\W_]_)|(?![^\W_]))"
 # Anchors, icons, footnote marks, shortcodes, comments and the names of MyST roles.
 _UNSEEN = (
@@ -59,7 +60,8 @@ def name_headings(blocks: list[Block], src: str, syntax: Syntax, labels: Collect
         text = shown = plain_text(source, labels)
         if "<" in source and (spaced := inline.replace(_BADGE_TAG, " <", source)) != source:
             shown = plain_text(spaced, labels)
-        heading.title = " ".join(shown.split())[:MAX_TITLE]
+        # An operator in code is a name. Other symbols alone are an ornament.
+        heading.title = " ".join(shown.split())[:MAX_TITLE] if "`" in source or _WORD.search(shown) else ""
         # The generator numbers its own ids whether or not the author has put another anchor nearby.
         anchor = own or anchors.make(text, source, heading.level, heading.is_tag)
         if anchor or heading.level > 1:

@@ -80,6 +80,7 @@ def assemble(chunks: list[EnrichedChunk], provenance: Provenance, page: Page) ->
                 "position_index": 0,
                 "previous_chunk_id": None,
                 "next_chunk_id": None,
+                "cut": chunk.cut,
                 "parts": parts,
                 "built": provenance.is_built,
                 "source_blob": provenance.source_blob,

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Mapping
+from itertools import cycle
 from typing import Any, cast
 
 from mdkc_action.index.jsonl import encode
@@ -25,6 +26,7 @@ _PAGE_FIELDS = (
     "text",
     "embed_text",
     "token_estimate",
+    "cut",
     "built",
     "chunker",
 )
@@ -43,6 +45,7 @@ _ENRICHMENT_FIELDS = (
     "merge_key",
     "too_short",
 )
+_PART_FIELDS = ("place", "line_count", "cut")
 _EMPTY_FIELDS: dict[str, Any] = {"source_blob": "", "includes": [], "uses": {}, "withheld": 0, "fingerprint": ""}
 _SHOWN_METADATA = ("description",)  # llms.txt has it
 _GZIP_FORMAT = zlib.MAX_WBITS + 16
@@ -61,7 +64,9 @@ def compressed(pages: Iterable[list[Record]]) -> Content:
 
 def _published(record: Record, path: str, lines: list[Lines]) -> Record:
     fields = _taken(record, _PAGE_FIELDS) | _enrichment(record) | _EMPTY_FIELDS
-    parts = [_enrichment(part) | own for part, own in zip(record["parts"] or (), lines, strict=False)]
+    parts = [
+        _enrichment(part) | _taken(part, _PART_FIELDS) | own for part, own in zip(record["parts"] or (), cycle(lines))
+    ]
     follows_from_copy = {
         "path": path,
         "start_line": min(own["start_line"] for own in lines),

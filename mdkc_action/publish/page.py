@@ -8,15 +8,19 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mdkc_action.index.record import Lines, Record
+from mdkc_action.markdown.block import headings_in
+from mdkc_action.markdown.parser import parse_blocks
+from mdkc_action.markdown.source import normalise
+from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.messages import printable
-from mdkc_action.publish.joining import fenced_blocks, join_page
+from mdkc_action.publish.joining import join_page
 
 LINES_ABOVE_BODY = 5
 """In a page's copy: the title, the two addresses, and a blank line after each of these blocks."""
 
+_TITLE_LINES = 200  # a page's title is looked for this far
 _MAX_TITLE = 200
 _MAX_DESCRIPTION = 300
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
 _NOT_WORDS = re.compile(r"\{[^{}]*\}\s*$|\]\([^()]*\)|[\W_]")
 
 
@@ -76,16 +80,11 @@ def page_body(records: Sequence[Record], title: str) -> Body:
 
 def _title_heading(lines: list[str], title: str) -> range:
     """Give the lines of the first heading, if that is the page's title."""
-    code = {number for block in fenced_blocks(lines) for number in block}
-    for number, line in enumerate(lines):
-        if number in code:
-            continue
-        if heading := _HEADING.fullmatch(line):
-            is_title = heading[1] == "#" and _words(heading[2]) == _words(title)
-            return range(number, number + 1) if is_title else range(0)
-        if number and re.fullmatch(r"=+ *", line) and _words(lines[number - 1]) == _words(title):
-            return range(number - 1, number + 1)
-    return range(0)
+    text = normalise("\n".join(lines[:_TITLE_LINES]))
+    heading = next(headings_in(parse_blocks(text, Syntax()).blocks), None)
+    if not heading or heading.level > 1 or _words(heading.title) != _words(title):
+        return range(0)
+    return range(text.count("\n", 0, heading.start), text.count("\n", 0, heading.end))
 
 
 def without_controls(text: str) -> str:

@@ -1,6 +1,7 @@
 """A page that is joined from its records renders as its source does."""
 
 import random
+from textwrap import indent
 
 import pytest
 from markdown_it import MarkdownIt
@@ -45,6 +46,29 @@ def test_a_joined_page_renders_as_its_source(seed):
     joined = join_records(api.chunk(source, **SMALL))
     assert rendered(joined) == rendered(source)
     assert joined.count("https://example.com/pots") <= 1
+
+
+@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("merge_keys", [False, True])
+def test_a_joined_page_is_its_source_to_the_letter(seed, merge_keys):
+    chance = random.Random(seed)
+    blocks = [random_block(chance) for _ in range(chance.randint(1, 9))]
+    boxed = "!!! note\n\n" + indent("\n\n".join(random_block(chance) for _ in range(3)), "    ")
+    blocks.insert(chance.randint(0, len(blocks)), boxed)
+    source = "\n\n".join(["# Garden", *blocks])
+    joined = join_records(api.chunk(source, merge_keys=merge_keys, **SMALL))
+    assert joined == source
+
+
+def test_two_blocks_of_code_stay_two_and_one_stays_one(repo):
+    def code(count):
+        return "".join(f"sow({number}, 'in the long bed')\n" for number in range(count))
+
+    repo.write("mkdocs.yml", "site_name: Garden\nmarkdown_extensions: [pymdownx.snippets]\n")
+    repo.write("part.md", f"```py\n{code(7)}```\n\n```py\n{code(7)}```\n")
+    repo.write("docs/a.md", f'# A\n\n--8<-- "part.md"\n\n<pre>\n{code(40)}</pre>\n')
+    api.update(repo.root, **SMALL)
+    assert join_records(repo.records()) == f"# A\n\n```py\n{code(7)}```\n\n```py\n{code(7)}```\n\n```\n{code(40)}```"
 
 
 def test_merged_records_go_back_to_their_places():

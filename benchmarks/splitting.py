@@ -25,7 +25,7 @@ from mdkc_action.markdown.prose import first_sentence, marked_terms
 from mdkc_action.markdown.source import normalise
 from mdkc_action.markdown.wording import wording
 from mdkc_action.pipeline.sites import find_sites
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.repo.source import TextSource
 from mdkc_action.sites.registry import GENERATORS
 

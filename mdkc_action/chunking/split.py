@@ -10,7 +10,7 @@ from mdkc_action.errors import DocumentError
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.source import is_markdown, normalise
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.links import absolute_target
 from mdkc_action.sites.questions import answer
@@ -31,7 +31,7 @@ def split_document(
     `read` gives the text of a repository path, or None if no such file is tracked.
     """
     text = normalise(text)
-    front = read_front_matter(text, metadata_keys, sites.reads_key)
+    front = read_front_matter(text)
     place = sites.place(path, text, front)
     if place.hidden:
         return Page([], {}, [], [], place)
@@ -69,6 +69,6 @@ def _read_unless_withdrawn(sites: SiteMap, read: Callable[[str], str | None], pa
     text = read(path)
     if text is None:
         return None
-    if sites.withdrawn(path, read_front_matter(normalise(text) if is_markdown(path) else "", also=sites.reads_key)):
+    if sites.withdrawn(path, read_front_matter(normalise(text) if is_markdown(path) else "")):
         raise DocumentError("it is a draft, or hidden by its front matter. Publish it, or remove the include")
     return text

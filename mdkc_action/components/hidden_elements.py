@@ -13,7 +13,7 @@ from mdkc_action.markdown.invisibility import UNSEARCHED_ATTRIBUTES, hides, is_t
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.tags import EMPTY_ELEMENTS
 from mdkc_action.markdown.withheld import is_restricted
-from mdkc_action.readers.unknown import UnresolvedError
+from mdkc_action.readers.template_values import UnresolvedError
 
 _VUE_BRANCHES = ("v-if", "v-else-if", "v-else")
 _FOR_EVERYONE = ("agents", "signed-out", "anonymous", "everyone", "public")

@@ -23,7 +23,7 @@ from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit, apply_edits
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.withheld import without_texts
-from mdkc_action.readers.unknown import Opaque, UnresolvedError
+from mdkc_action.readers.template_values import Opaque, UnresolvedError
 
 MAX_STEPS = 200_000
 """A tag or an operation is one step, and so is each hundred items or ten thousand characters that it goes through."""

@@ -13,7 +13,7 @@ from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
 from mdkc_action.markdown.tags import pair_brace_tags, read_tag
-from mdkc_action.readers.unknown import UnresolvedError
+from mdkc_action.readers.template_values import UnresolvedError
 
 _STATEMENT = (
     r"\{%-?\s*+(?P<end>/|end)?(?P<name>if\w*+|unless|case|when|else?if|else|capture|macro|raw)\b"

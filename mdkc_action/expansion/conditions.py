@@ -8,7 +8,7 @@ from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.edits import Edit, apart, closed_up
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
-from mdkc_action.readers.unknown import UnresolvedError
+from mdkc_action.readers.template_values import UnresolvedError
 
 _DIRECTIVE = re.compile(r"\{(?:only|ifconfig|todo|raw|comment|meta|eval-rst|code-cell)\}")
 _HIDING_WORD = re.compile(r"hid|none|invisible|-only")

@@ -7,7 +7,7 @@ from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.block import CLOSER, OPENER, Block
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.state import State
-from mdkc_action.readers.unknown import UnresolvedError
+from mdkc_action.readers.template_values import UnresolvedError
 
 _OPENING = re.compile(r"[ \t>]*+(?:```++|~~~++|:::++) ?\{(?P<name>[-\w]++)\}(?P<argument>.*+)\n")
 _REMOVED_CELL = re.compile(r"^[ \t]*+:?tags:.*\bremove[-_](?:cell|input)\b", re.M)

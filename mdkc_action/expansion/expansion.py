@@ -16,7 +16,7 @@ from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.source import fenced, is_markdown
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Syntax
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 
 MAX_ROUNDS = 15
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.withheld import Withheld, is_restricted, withheld_under
-from mdkc_action.readers.unknown import ABSENT, UnresolvedError, known
+from mdkc_action.readers.template_values import ABSENT, UnresolvedError, known
 
 if TYPE_CHECKING:  # a run with nothing to do never loads the parser
     from mdkc_action.markdown.state import State

@@ -12,7 +12,7 @@ from mdkc_action.expansion.filler import Filler, Lookup
 from mdkc_action.expansion.jinja_expressions import Expressions, parse, parse_expression, printed
 from mdkc_action.expansion.nesting import Marks, TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.readers.unknown import Opaque, UnresolvedError, known
+from mdkc_action.readers.template_values import Opaque, UnresolvedError, known
 
 _CHANGES_A_VALUE = re.compile(r"\.(?:append|extend|insert|remove|pop|clear|update|setdefault|sort|reverse)\s*+\(")
 _UNKNOWN_OF_A_LOOP = dict.fromkeys(("previtem", "nextitem", "depth", "depth0", "cycle", "changed"), Opaque())

@@ -10,7 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from mdkc_action.expansion.blocks import BlockReader, Scope
 from mdkc_action.expansion.filler import Lookup
-from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, known
+from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, known
 
 _MAX_SOURCE = 2000
 # These take time in step with their input. Only those in `_GROWING` can give much more than they take.

@@ -10,7 +10,7 @@ from mdkc_action.expansion.filler import Filler, Lookup
 from mdkc_action.expansion.liquid_filters import FILTERS, Filters, is_empty, is_nil, is_true
 from mdkc_action.expansion.nesting import Marks, TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_text, known
+from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, as_text, known
 
 _STRING = r""""[^"]*+"|'[^']*+'"""
 TERM = rf"(?:{_STRING}|-?[0-9]{{1,15}}+(?:\.[0-9]++)?(?!\w)|[^\W\d][-\w]*+(?:\.[-\w]++|\[[^][]++\])*+)"

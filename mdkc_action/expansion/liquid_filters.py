@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from mdkc_action.expansion.files import MAX_CHARS
-from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_text, known
+from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, as_text, known
 
 Filters = dict[str, Callable[..., Any]]
 

@@ -23,7 +23,7 @@ from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.markdown.tags import read_literal
-from mdkc_action.readers.unknown import Opaque
+from mdkc_action.readers.template_values import Opaque
 
 # Few pages have any of these, so they are compiled when one does.
 _SNIPPET = (

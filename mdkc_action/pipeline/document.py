@@ -17,6 +17,7 @@ from mdkc_action.errors import DocumentError, NotTextError, UnavailableError, pa
 from mdkc_action.index.record import Include, Record
 from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.records import Provenance, assemble
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.site_map import SiteMap
@@ -84,10 +85,8 @@ def place_again(
     if not (sites.sites or sites.skip_when or path in sites.included):
         is_same = fingerprint == settings.fingerprint()
         return Placement(None) if is_same else None
-    from mdkc_action.readers.front_matter_reader import read_front_matter
-
     text = normalise(read_text(source, path) or "")
-    place = sites.place(path, text, read_front_matter(text, settings.metadata_keys, sites.reads_key))
+    place = sites.place(path, text, read_front_matter(text))
     if place.hidden or (path in sites.included and not place.stands_alone):
         return None
     # Whether a page borrows a title depends on its text alone, so either answer that fits is the right one.

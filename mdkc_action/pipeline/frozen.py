@@ -9,7 +9,7 @@ from mdkc_action.cache.stamps import Stamp
 from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.markdown.source import normalise
 from mdkc_action.readers.files import join
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.context import noted_answer
 from mdkc_action.sites.questions import answer
@@ -27,7 +27,7 @@ def _is_outdated(path: str, stamp: Stamp, source: Source, sites: SiteMap) -> boo
     uses = orjson.loads(stamp.uses or "{}")
     try:
         with page_errors():
-            front = read_front_matter(normalise(read_text(source, path) or ""), also=sites.reads_key)
+            front = read_front_matter(normalise(read_text(source, path) or ""))
             return (
                 any(source.blob(file) != blob for file, blob in blobs.items())
                 or (stamp.changes_at is not None and stamp.changes_at <= sites.now.timestamp())

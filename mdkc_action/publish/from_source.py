@@ -13,11 +13,10 @@ from mdkc_action.pipeline.sites import site_files
 from mdkc_action.publish.page import Page
 from mdkc_action.publish.site import SiteContent, SitePage, collect_pages, describe_pages, pages_of_site, refuse_stale
 from mdkc_action.readers.files import ConfigurationError
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.repo.source import read_text
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.navigation.configuration import identity, read_configuration
-from mdkc_action.sites.navigation.folders import FRONT_KEYS
 from mdkc_action.sites.navigation.order import Listed, in_navigation_order
 from mdkc_action.workspace import Workspace
 
@@ -36,7 +35,7 @@ def read_source_site(workspace: Workspace, name: str | None, build: Path | None)
 def _is_unlisted(plan: Plan, path: str) -> bool:
     """`mdkc: true` puts a page that its site hides into the index. It does not ask for the page to be advertised."""
     text = normalise(read_text(plan.source, path) or "")
-    return plan.sites.is_forced(path, text, read_front_matter(text, also=plan.sites.reads_key))
+    return plan.sites.is_forced(path, text, read_front_matter(text))
 
 
 def _largest_site(pages: list[Page]) -> list[Page]:
@@ -61,7 +60,7 @@ def _in_order(content: SiteContent, site: Site, plan: Plan) -> SiteContent:
     files, pages = site_files(plan.source), {own.page.path: own for own in content.pages}
     listed = []
     for path, own in pages.items():
-        front = read_front_matter(normalise(read_text(plan.source, path) or ""), FRONT_KEYS)
+        front = read_front_matter(normalise(read_text(plan.source, path) or ""))
         listed.append(Listed(path, own.page.title, own.route, front.values))
     try:
         config = read_configuration(site, files)

@@ -1,1 +1,1 @@
-"""Readers for the files that configure a site. Each gives plain values, and none runs the file that it reads."""
+"""Front matter, and configurations in YAML, TOML, JSON, JavaScript and Python, as values. No file is ever run."""

@@ -1,29 +1,36 @@
-"""YAML, TOML and JSON files. Each parser is imported when it is first needed, since most runs need none."""
+"""Files of data, in whichever language their names say. Each parser is imported when it is first needed."""
 
+import re
 from typing import Any
 
 import orjson
 
 from mdkc_action.readers.files import ConfigurationError, Files
-from mdkc_action.readers.values import Value
+from mdkc_action.readers.javascript import EXTENSIONS, read_script
+from mdkc_action.readers.values import Value, parts_of
 
 MAX_DEPTH = 100
 
+_TOML_KEY_PART = r"""(?:[-\w]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+
+
+def read_file(path: str, root: str, files: Files) -> Value:
+    """Read a script or a file of data. `root` is the folder of the site's project."""
+    return read_script(path, files, root) if path.endswith(EXTENSIONS) else read_data(path, files)
+
 
 def read_data(path: str, files: Files) -> Value:
-    """Read a file in the format that its extension names. A file that is not tracked gives an absent value."""
+    """Read YAML, TOML or JSON. A file that is not tracked gives an absent value."""
     text = files.read(path)
     if text is None:
         return Value()
     language = {"toml": "TOML", "json": "JSON"}.get(path.rpartition(".")[2], "YAML")
     try:
-        data = _parse(text, language)
-        _check_depth(data, 0)
+        return Value(parse_data(text, language, MAX_DEPTH))
     except ValueError as error:
         raise ConfigurationError(path, f"not valid {language} ({error}). Correct it") from None
     except RecursionError:
         raise ConfigurationError(path, f"nested more than {MAX_DEPTH} deep. Flatten it") from None
-    return Value(data)
 
 
 def read_mapping(path: str, files: Files) -> Value:
@@ -34,21 +41,29 @@ def read_mapping(path: str, files: Files) -> Value:
     return value
 
 
-def _parse(text: str, language: str) -> Any:
-    if language == "JSON":
-        return orjson.loads(text)
-    if language == "TOML":
-        from mdkc_action.readers.toml_values import read_toml
+def parse_data(text: str, language: str, max_depth: int) -> Any:
+    """Raises ValueError with the cause, or RecursionError if the values are nested too deeply."""
+    if language == "YAML":
+        from mdkc_action.readers.yaml_values import parse_yaml
 
-        return read_toml(text, MAX_DEPTH)
-    from mdkc_action.readers.tagged_yaml import parse_yaml
+        data = parse_yaml(text, max_depth + 1)
+    else:
+        data = orjson.loads(text) if language == "JSON" else _parse_toml(text, max_depth)
+    _check_depth(data, max_depth)
+    return data
 
-    return parse_yaml(text, MAX_DEPTH)
+
+def _parse_toml(text: str, max_depth: int) -> dict[str, Any]:
+    """A key of too many parts is refused, since tomllib's time and memory grow with their square."""
+    import tomllib
+
+    if re.search(rf"(?:^|[\n\[{{,])[ \t]*+(?:{_TOML_KEY_PART}[ \t]*+\.[ \t]*+){{{max_depth}}}", text):
+        raise ValueError(f"a key has over {max_depth} parts")
+    return tomllib.loads(text)
 
 
-def _check_depth(data: Any, depth: int) -> None:
-    if depth > MAX_DEPTH:
+def _check_depth(data: Any, levels_left: int) -> None:
+    if levels_left < 0:
         raise RecursionError
-    if isinstance(data, dict | list):
-        for item in data.values() if isinstance(data, dict) else data:
-            _check_depth(item, depth + 1)
+    for part in parts_of(data):
+        _check_depth(part, levels_left - 1)

@@ -1,24 +1,30 @@
 """What a configuration holds: JSON's values, and three more for what only running its code would settle."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from mdkc_action.markdown.source import whole_characters
 from mdkc_action.readers.files import ConfigurationError, join
-from mdkc_action.readers.scalars import Unquoted, typed
-from mdkc_action.readers.unknown import UNREADABLE, date_in_json, written_date
+from mdkc_action.readers.template_values import UNREADABLE, date_in_json, written_date
 
 # Code that asks for its own folder is told that the repository is here.
 REPOSITORY = "/<repository>"
-ENVIRONMENT_TAG = "!ENV"
-"""The name of the `Call` that stands for this YAML tag. Its arguments are the variables, and perhaps a default."""
 MAX_ALTERNATIVES = 16
 MAX_LENGTH = 200_000
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAX_TEMPLATE_VALUES = 2_000_000
+_TRUE_OR_FALSE = "true|True|TRUE|false|False|FALSE"
+_YES_OR_NO = "yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF"
+_WHOLE = r"-?(?:0|[1-9][0-9]{0,17})"
+_DECIMAL = rf"{_WHOLE}\.[0-9]{{1,17}}"
+_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_AGREED = "|".join([_TRUE_OR_FALSE, _YES_OR_NO, _WHOLE, _DECIMAL, _DATE])
+# Such as `1e3`, `1,000` and `yEs`, which PyYAML takes for text and other libraries do not.
+_DISPUTED = r"(?i:true|false|yes|no|on|off|null|0o[0-7]++|[-+]?[0-9][0-9,]*+(?:\.[0-9]*+)?(?:e[-+]?[0-9]++)?)"
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ def forget(value: Any) -> int:
         item = pending.pop()
         if isinstance(item, list | dict | Either) and id(item) not in seen:
             seen.add(id(item))
-            pending += _parts(item)
+            pending += parts_of(item)
             if isinstance(item, list):
                 forget_items(item)
             elif isinstance(item, dict):
@@ -252,7 +258,7 @@ class Value:
             seen.add(id(raw))
             if isinstance(raw, dict | Call):
                 yield Value(raw)
-            pending += reversed(_parts(raw))
+            pending += reversed(parts_of(raw))
 
     def find(self, *keys: str) -> list["Value"]:
         """List what the mappings anywhere inside this value hold under one of the keys."""
@@ -265,12 +271,13 @@ class Value:
         return [call for call in found if call.name in names or call.package in names]
 
 
-def _parts(raw: dict[str, Any] | list[Any] | Call | Either) -> list[Any]:
+def parts_of(raw: Any) -> Sequence[Any]:
+    """List the values that are directly inside another."""
     if isinstance(raw, dict):
         return list(raw.values())
     if isinstance(raw, Call):
         return raw.arguments
-    return raw if isinstance(raw, list) else list(raw.alternatives)
+    return raw if isinstance(raw, list) else raw.alternatives if isinstance(raw, Either) else ()
 
 
 def _member(raw: Any, key: str) -> Any:
@@ -285,6 +292,27 @@ def merged(base: Any, over: Any) -> Any:
     if isinstance(base, dict) and isinstance(over, dict):
         return base | {key: merged(base.get(key), value) for key, value in over.items()}
     return over
+
+
+class Unquoted(str):
+    """A scalar as it is written, which some generator reads as a flag, a number or a date."""
+
+
+def is_disputed(written: str) -> bool:
+    return bool(re.fullmatch(_DISPUTED, written)) and not re.fullmatch(_AGREED, written)
+
+
+def _typed(written: str, yes_is_true: bool) -> Any:
+    """Give the value for a template. `yes_is_true` holds in YAML 1.1, which Ruby and Python read."""
+    if re.fullmatch(_TRUE_OR_FALSE, written):
+        return written.lower() == "true"
+    if re.fullmatch(_YES_OR_NO, written):
+        return written.lower() in ("yes", "on") if yes_is_true else str(written)
+    if re.fullmatch(_WHOLE, written):
+        return int(written)
+    if re.fullmatch(_DECIMAL, written):
+        return float(written)
+    return date_in_json(str(written)) if re.fullmatch(_DATE, written) else UNREADABLE
 
 
 def with_lower_keys(data: Any) -> Any:
@@ -308,7 +336,7 @@ def as_template_values(data: Any, yes_is_true: bool = False) -> Any:
         if isinstance(value, list) and not any(isinstance(item, Perhaps) for item in value):
             return [copy(item) for item in value]
         if isinstance(value, Unquoted):
-            return typed(value, yes_is_true)
+            return _typed(value, yes_is_true)
         if isinstance(value, str):
             return value if value.isascii() else whole_characters(value)
         if isinstance(value, float | None) or (isinstance(value, int) and abs(value) < 2**63):

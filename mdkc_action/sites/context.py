@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 import orjson
 
-from mdkc_action.readers.unknown import ABSENT, UnresolvedError, find, from_json, known
+from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.readers.template_values import ABSENT, UnresolvedError, find, from_json, known
 from mdkc_action.readers.values import as_template_values
 from mdkc_action.sites.model import Page
 
@@ -55,12 +56,7 @@ class Context:
     @cached_property
     def own_front_matter(self) -> dict[str, Any]:
         """Every key that the page sets, with the type that its generator gives the value."""
-        from mdkc_action.readers.front_matter_reader import MAX_DEPTH, read_front_matter
-        from mdkc_action.readers.tagged_yaml import parse_yaml
-
-        front = read_front_matter(self.page.text, also=lambda key: True)
-        values = parse_yaml(front.yaml, MAX_DEPTH + 2) if front.yaml else front.values
-        return dict(from_json(as_template_values(values or {}, self._yes_is_true)))
+        return dict(from_json(as_template_values(read_front_matter(self.page.text).written, self._yes_is_true)))
 
 
 def noted_answer(question: str, answer: Any) -> str | None:

@@ -40,7 +40,6 @@ _FLAGS = {
 }
 _AUDIENCES = ("visibility", "access")
 _NOT_THE_PUBLIC = {"private", "internal", "protected", "restricted", "hidden", "members", "staff", "authenticated"}
-KEYS = frozenset({*_FLAGS, *_AUDIENCES, "password", "robots", "head", "params"})
 
 
 def plain_key(key: str) -> str:

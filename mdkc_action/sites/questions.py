@@ -24,7 +24,8 @@ from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.data import read_data
 from mdkc_action.readers.files import ConfigurationError, Files, join
-from mdkc_action.readers.unknown import ABSENT, UNREADABLE, find
+from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.readers.template_values import ABSENT, UNREADABLE, find
 from mdkc_action.readers.values import as_template_values, with_lower_keys
 from mdkc_action.sites.context import noted_answer
 from mdkc_action.sites.model import Page
@@ -79,12 +80,10 @@ def address_of(sites: SiteMap, path: str) -> str | None:
 
 
 def _page_address(sites: SiteMap, path: str) -> str | None:
-    from mdkc_action.readers.front_matter_reader import read_front_matter
-
     try:
         with page_errors():
             text = normalise(sites.files.read(path) or "")
-            return sites.place(path, text, read_front_matter(text, also=sites.reads_key)).url
+            return sites.place(path, text, read_front_matter(text)).url
     except (ConfigurationError, DocumentError, UnavailableError):
         return None
 

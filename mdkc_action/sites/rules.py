@@ -5,7 +5,7 @@ from typing import Any
 
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import MakeAnchors, Syntax
-from mdkc_action.readers.any_file import read_file
+from mdkc_action.readers.data import read_file
 from mdkc_action.readers.files import Files, within
 from mdkc_action.readers.menus import Item, read_sidebars
 from mdkc_action.readers.values import Value

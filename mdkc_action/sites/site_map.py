@@ -57,10 +57,6 @@ class SiteMap:
         """Name everything but a page's own text that decides its records."""
         return self.digest + settings_fingerprint
 
-    def reads_key(self, key: str) -> bool:
-        """Say whether a key of the front matter may bear on where a page is placed."""
-        return opt_outs.plain_key(key) in self._keys
-
     def is_held(self, path: str) -> bool:
         """Say whether a file may be a page of a site that cannot be read, so that its records must stay as they are."""
         if not self.faults:
@@ -171,11 +167,6 @@ class SiteMap:
             for page_set in sorted(site.page_sets, key=lambda page_set: not page_set.suffix):
                 found.setdefault(page_set.folder, []).append((site, page_set))
         return found
-
-    @cached_property
-    def _keys(self) -> frozenset[str]:
-        keys = [key for site in self.sites for key in (*site.front_keys, *GENERATORS[site.generator].front_keys)]
-        return opt_outs.KEYS | set(map(opt_outs.plain_key, [*self.skip_when, *keys]))
 
     @cached_property
     def _named_pages(self) -> Patterns:

@@ -1,7 +1,8 @@
 """A built page for a test, and what becomes of it."""
 
 from mdkc_action.built.chunks import split_page
-from mdkc_action.built.page import Selectors, read_page
+from mdkc_action.built.page import read_page
+from mdkc_action.built.selectors import Selectors
 from mdkc_action.chunking.chunk import Sizes
 from mdkc_action.sites.placement import Placement
 

@@ -5,7 +5,7 @@ import pytest
 from mdkc_action.built.head import HeadFacts, read_head
 from mdkc_action.built.left_out import LeftOut
 from mdkc_action.built.limits import MAX_BYTES, MAX_DEPTH
-from mdkc_action.built.page import Selectors
+from mdkc_action.built.selectors import Selectors
 from mdkc_action.errors import DocumentError, SettingsError
 from tests.built.pages import PROSE, read, split, text_of, text_of_page, whole_page
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from mdkc_action.markdown.source import normalise
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from tests.chunking.pages import documents, page
 from tests.chunking.properties import check_lines, check_passage, has_open_fence, words
 from tests.markdown.oracle import ORACLE

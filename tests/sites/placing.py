@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.files import Files
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.sites.corrections import correct
 from mdkc_action.sites.recognition import recognise
 from mdkc_action.sites.settings import SiteSettings
@@ -39,7 +39,7 @@ def place_all(texts, sites):
     placed = {}
     for path in filter(is_markdown, texts):
         text = normalise(texts[path])
-        placed[path] = sites.place(path, text, read_front_matter(text, also=sites.reads_key))
+        placed[path] = sites.place(path, text, read_front_matter(text))
     return placed
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mdkc_action.built.head import HeadFacts, read_head
-from mdkc_action.built.page import Selectors
+from mdkc_action.built.selectors import Selectors
 from mdkc_action.cache.database import Database
 from mdkc_action.errors import DocumentError, MdkcError, SettingsError, UnavailableError, page_errors
 from mdkc_action.index.layout import is_built_page

@@ -17,7 +17,8 @@ import orjson
 
 from mdkc_action import __version__
 from mdkc_action.built.head import HeadFacts
-from mdkc_action.built.page import HtmlPage, Selectors, read_page
+from mdkc_action.built.page import HtmlPage, read_page
+from mdkc_action.built.selectors import Selectors
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.chunking.chunk import Page
 from mdkc_action.config.settings import Settings

@@ -18,7 +18,7 @@ from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.markdown.withheld import may_mark_text
 from mdkc_action.pipeline.document import parse_source
 from mdkc_action.readers.files import within
-from mdkc_action.readers.front_matter import FrontMatter
+from mdkc_action.readers.front_matter import FrontMatter, read_front_matter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.addresses import address
 from mdkc_action.sites.model import Page
@@ -115,10 +115,8 @@ def _describe(source: Source, settings: Settings, sites: SiteMap, path: str) -> 
             facts = _routed(facts, sites.page_at(path))
             if not (is_markdown(path) or path.lower().endswith(_WITH_FRONT_MATTER)):
                 return facts
-            from mdkc_action.readers.front_matter_reader import read_front_matter
-
             text = normalise(read_text(source, path) or "")
-            front = read_front_matter(text, settings.metadata_keys, sites.reads_key)
+            front = read_front_matter(text)
             facts = _routed(facts, sites.page_with_front(path, text, front))
             facts = _placed(facts, text, front, sites)._replace(metadata=front.metadata(settings.metadata_keys)[0])
             orjson.dumps(tuple(facts))
@@ -179,8 +177,6 @@ def _opting_out(path: str, front: FrontMatter, sites: SiteMap) -> str | None:
 
 def _search(source: Source, settings: Settings, sites: SiteMap, withdrawn: set[str], facts: SourceFacts) -> SourceFacts:
     """Find the marked passages, and the hidden files that the site's build includes all the same."""
-    from mdkc_action.readers.front_matter_reader import read_front_matter
-
     if not facts.hidden:
         with suppress(DocumentError, UnavailableError):
             page = parse_source(facts.path, source, settings, sites).page

@@ -18,7 +18,7 @@ from mdkc_action.readers.javascript.evaluator import Evaluator
 from mdkc_action.readers.javascript.library import call_function
 from mdkc_action.readers.javascript.operations import from_data, member
 from mdkc_action.readers.javascript.scope import Foreign, Function, Import, Scope, parts, source
-from mdkc_action.readers.unknown import from_json
+from mdkc_action.readers.template_values import from_json
 from mdkc_action.readers.values import REPOSITORY, UNKNOWN, Unknown, Value, as_template_values
 
 MAX_FILES = 300

@@ -7,9 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mdkc_action.markdown.syntax import Extension, Syntax
-from mdkc_action.readers.any_file import read_file
 from mdkc_action.readers.code import may_import_code
-from mdkc_action.readers.data import read_data
+from mdkc_action.readers.data import read_data, read_file
 from mdkc_action.readers.files import Files, join
 from mdkc_action.readers.javascript import EXTENSIONS, read_script, script_names
 from mdkc_action.readers.menus import Item, read_sidebars

@@ -10,7 +10,7 @@ from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.readers.code import assigned_keys
 from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.files import Files, join, within
-from mdkc_action.readers.unknown import UNREADABLE
+from mdkc_action.readers.template_values import UNREADABLE
 from mdkc_action.readers.values import Value, as_template_values, merged
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.context import Context

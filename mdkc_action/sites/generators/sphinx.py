@@ -101,6 +101,9 @@ class Sphinx(Generator):
 
         return MystFiller(context)
 
+    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
+        return read_python(path, files)
+
     def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
         root = (config["root_doc"] | config["master_doc"]).text() or "index"
         return [Item((), root), *_toctrees(page_set.folder, root, (), files, {root}, 0)]

@@ -6,14 +6,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from mdkc_action.readers.any_file import read_file
+from mdkc_action.readers.data import read_file
 from mdkc_action.readers.files import Files, join
 from mdkc_action.readers.javascript import script_names
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.routes import INDEX_NAMES
-
-FRONT_KEYS = ("id", "weight", "sidebar_position", "nav_order", "order", "sidebar")
 
 _LISTS = ("meta.json", "_meta.json", *script_names("_meta"), ".nav.yml", ".pages")
 _CATEGORIES = ("_category_.json", "_category_.yml", "_category_.yaml")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mdkc_action.readers.unknown import Opaque, UnresolvedError
+from mdkc_action.readers.template_values import Opaque, UnresolvedError
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|`[^`]*+`"""
 _ACTION = re.compile(

@@ -15,8 +15,8 @@ from mdkc_action.markdown.invisibility import hides
 from mdkc_action.markdown.source import fenced, is_markdown
 from mdkc_action.markdown.tags import Tag, pair_brace_tags, read_tag
 from mdkc_action.readers.files import join
-from mdkc_action.readers.front_matter_reader import read_front_matter
-from mdkc_action.readers.unknown import ABSENT, UnresolvedError, as_short_text, find, known
+from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.readers.template_values import ABSENT, UnresolvedError, as_short_text, find, known
 from mdkc_action.readers.values import with_lower_keys
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.templates.go_templates import find_printing

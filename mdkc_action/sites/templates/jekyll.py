@@ -15,7 +15,7 @@ from mdkc_action.expansion.liquid_filters import FILTERS, field_of, flat_list, i
 from mdkc_action.expansion.nesting import TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.readers.files import join
-from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_text, known
+from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, as_text, known
 from mdkc_action.sites.context import Context
 
 _MADE_BY_THE_BUILD = {

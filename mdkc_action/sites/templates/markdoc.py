@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from mdkc_action.expansion.liquid_filters import is_true
-from mdkc_action.readers.unknown import UnresolvedError
+from mdkc_action.readers.template_values import UnresolvedError
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.templates.substitutions import NAME, Substitutions
 

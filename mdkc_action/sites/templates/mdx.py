@@ -19,7 +19,7 @@ from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
 from mdkc_action.markdown.tags import brackets, read_literal
 from mdkc_action.markdown.withheld import without_texts
-from mdkc_action.readers.unknown import UNREADABLE, Opaque, UnresolvedError, as_short_text
+from mdkc_action.readers.template_values import UNREADABLE, Opaque, UnresolvedError, as_short_text
 from mdkc_action.readers.values import NULL, OTHER_KEYS, UNKNOWN, as_template_values
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.templates.substitutions import late_value

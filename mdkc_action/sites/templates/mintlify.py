@@ -7,7 +7,7 @@ from typing import Any
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import TextPass
 from mdkc_action.markdown.edits import Edit
-from mdkc_action.readers.unknown import UnresolvedError, as_short_text
+from mdkc_action.readers.template_values import UnresolvedError, as_short_text
 from mdkc_action.sites.templates.mdx import MdxFiller
 from mdkc_action.sites.templates.substitutions import BRACES
 

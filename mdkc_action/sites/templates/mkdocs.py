@@ -13,8 +13,8 @@ from mdkc_action.expansion.nesting import Marks
 from mdkc_action.markdown.edits import Edit, apply_edits, line_before, margin_of
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.tags import read_arguments
-from mdkc_action.readers.front_matter_reader import read_front_matter
-from mdkc_action.readers.unknown import ABSENT, UnresolvedError
+from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.readers.template_values import ABSENT, UnresolvedError
 from mdkc_action.sites.context import Context
 
 _TAG_INCLUDE = re.compile(r"""\{%\s*+include(?:-markdown)?\s++(?P<arguments>(?:[^%"'{]++|"[^"]*+"|'[^']*+')++)%\}""")

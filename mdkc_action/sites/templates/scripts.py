@@ -13,7 +13,7 @@ from mdkc_action.readers.environment import PRODUCTION
 from mdkc_action.readers.files import ConfigurationError, Files
 from mdkc_action.readers.javascript.operations import from_data, truth
 from mdkc_action.readers.javascript.scope import Foreign, Function, Markup, Scope, source
-from mdkc_action.readers.unknown import ABSENT, UnresolvedError
+from mdkc_action.readers.template_values import ABSENT, UnresolvedError
 from mdkc_action.readers.values import NULL, OTHER_KEYS, UNKNOWN, Unknown, alternatives
 from mdkc_action.sites.context import Context
 

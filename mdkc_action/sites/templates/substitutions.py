@@ -13,7 +13,7 @@ from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.headings import NO_ANCHOR
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.withheld import without_texts
-from mdkc_action.readers.unknown import ABSENT, Opaque, UnresolvedError, as_short_text, find, known
+from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, as_short_text, find, known
 from mdkc_action.sites.context import Context
 
 if TYPE_CHECKING:

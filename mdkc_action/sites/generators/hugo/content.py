@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.source import normalise
 from mdkc_action.readers.files import ConfigurationError, Files, ancestors, join, within
+from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.readers.values import Value, as_template_values, merged, with_lower_keys
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, chooses
@@ -190,10 +191,8 @@ def structure(config: Value, page_sets: list[PageSet], files: Files) -> dict[str
 def _front_cascade(path: str, files: Files) -> Value:
     if not files.mentions(path, "cascade"):
         return Value()
-    from mdkc_action.readers.front_matter_reader import read_front_matter  # a run with nothing to do needs none
-
     try:
-        front = read_front_matter(normalise(files.read(path) or ""), also=lambda key: key.lower() == "cascade")
+        front = read_front_matter(normalise(files.read(path) or ""))
     except DocumentError as error:
         raise ConfigurationError(path, str(error)) from None
     if front.warning:

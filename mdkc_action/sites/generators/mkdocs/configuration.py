@@ -6,8 +6,7 @@ from typing import Any
 from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.environment import is_set_by_a_build, known_variables
 from mdkc_action.readers.files import ConfigurationError, Files
-from mdkc_action.readers.scalars import Unquoted
-from mdkc_action.readers.values import ENVIRONMENT_TAG, UNKNOWN, Call, Value, either, merged
+from mdkc_action.readers.values import UNKNOWN, Call, Unquoted, Value, either, merged
 
 _MAX_INHERITED = 10
 
@@ -28,8 +27,8 @@ def read_configuration(path: str, files: Files) -> Value:
 
 def read_one_file(path: str, files: Files) -> Value:
     def resolved(value: Any, key: str) -> Any:
-        if isinstance(value, Call) and value.name == ENVIRONMENT_TAG:
-            return _from_environment(value.arguments, key, posixpath.dirname(path), files)
+        if isinstance(value, Call) and value.name == "!ENV":
+            return _from_environment(value.arguments[0], key, posixpath.dirname(path), files)
         if isinstance(value, dict):
             return {name: resolved(item, name) for name, item in value.items()}
         return [resolved(item, "") for item in value] if isinstance(value, list) else value
@@ -38,8 +37,9 @@ def read_one_file(path: str, files: Files) -> Value:
     return config["project"] | config if path.endswith(".toml") else config
 
 
-def _from_environment(arguments: list[Any], key: str, root: str, files: Files) -> Any:
+def _from_environment(written: Any, key: str, root: str, files: Files) -> Any:
     """The last item of `!ENV [NAME, default]` applies where no variable is set."""
+    arguments = written if isinstance(written, list) else [written]
     names, default = (arguments[:-1], arguments[-1]) if len(arguments) > 1 else (arguments, UNKNOWN)
     variables = known_variables(root, files)
     for name in map(str, names):

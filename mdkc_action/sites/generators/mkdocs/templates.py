@@ -5,7 +5,7 @@ from typing import Any
 from mdkc_action.readers.code import assigned_keys
 from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.files import Files, ancestors, join
-from mdkc_action.readers.unknown import UNREADABLE
+from mdkc_action.readers.template_values import UNREADABLE
 from mdkc_action.readers.values import Value, as_template_values, merged
 from mdkc_action.sites.generators.mkdocs.configuration import by_name
 from mdkc_action.sites.model import Site

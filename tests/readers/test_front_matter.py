@@ -6,7 +6,7 @@ import yaml
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.source import normalise
-from mdkc_action.readers.front_matter_reader import read_front_matter
+from mdkc_action.readers.front_matter import read_front_matter
 from tests.chunking.pages import WATER, page, paths, shown
 
 
@@ -94,15 +94,19 @@ def test_any_value_is_json_or_a_warning(front):
     assert found.warnings or orjson.loads(orjson.dumps(found.metadata)) == found.metadata != {}
 
 
-def test_the_short_cut_for_flat_front_matter_reads_as_yaml_does():
+def test_front_matter_reads_as_pyyaml_reads_it():
     chance = random.Random(0)
     scraps = [*"ab1 :#'\"[],-.~\\é\xa0", "no", "null", ": ", "\n", "\n  k: ", "\n  - ", "\nk: ", "1e3", "0x1"]
     scraps += ["|-\n  a", ">-\n  a", "\n  b", "\n# c"]
     for _ in range(1500):
         source = normalise("k: " + "".join(chance.choices(scraps, k=chance.randint(1, 5)))).removesuffix("\n")
-        found = read_front_matter(f"---\n{source}\n---\n", ["k"])
+        found = read_front_matter(f"---\n{source}\n---\n")
         try:
-            expected = {"k": orjson.loads(orjson.dumps(yaml.safe_load(source)["k"], option=orjson.OPT_NON_STR_KEYS))}
+            expected = orjson.loads(orjson.dumps(yaml.safe_load(source)["k"], option=orjson.OPT_NON_STR_KEYS))
         except (yaml.YAMLError, TypeError):
             continue
-        assert found.values == expected, source
+        assert found.values["k"] == expected, source
+
+
+def test_a_key_that_hides_a_page_counts_under_an_unusual_marker():
+    assert page(f"-----\nHidden: true\n-----\n{WATER}").chunks == []

@@ -27,7 +27,7 @@ from mdkc_action.markdown.wording import wording
 from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.repo.source import TextSource
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.registry import generator_class
 
 # A start, and what is repeated after it.
 SHAPES = {
@@ -97,7 +97,7 @@ def headings(blocks: list[Block]) -> Iterator[Block]:
 
 def links(*folders: str) -> None:
     for folder, _, site in (folder.partition("=") for folder in folders):
-        syntax = GENERATORS[site].markdown
+        syntax = generator_class(site)().syntax()
         files, total, misses = pages(folder), 0, []
         for path, source in files.items():
             source = normalise(source)

@@ -9,8 +9,9 @@ from mdkc_action.cache.database import Database
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.readers.files import Files
 from mdkc_action.repo.source import Source
-from mdkc_action.sites.model import Exclusion, site_from_json
+from mdkc_action.sites.exclusions import Exclusion
 from mdkc_action.sites.recognition import Recognition
+from mdkc_action.sites.registry import site_from_json
 
 
 def load_recognition(database: Database, ignored: Sequence[str], source: Source, files: Files) -> Recognition | None:

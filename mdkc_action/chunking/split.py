@@ -11,10 +11,8 @@ from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.front_matter import read_front_matter
-from mdkc_action.sites.context import Context
 from mdkc_action.sites.links import absolute_target
-from mdkc_action.sites.questions import answer
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.questions import page_context
 from mdkc_action.sites.site_map import SiteMap
 
 
@@ -35,14 +33,12 @@ def split_document(
     place = sites.place(path, text, front)
     if place.hidden:
         return Page([], {}, [], [], place)
-    page = sites.page_at(path)
-    generator = GENERATORS[page.site.generator]
-    context = Context(page._replace(text=text), partial(answer, sites, page), generator.yes_is_true)
-    filler = generator.filler(context)
+    page, context = sites.page_at(path), page_context(sites, path, text, front)
+    filler = page.site.generator.filler(context)
     files = IncludedFiles(path, partial(_read_unless_withdrawn, sites, read), not place.syntax.is_guess)
     document = read_page(text, front.end, place.syntax, files, filler)
     title = front.name("title")[:MAX_TITLE]
-    retarget = cache(partial(absolute_target, context, place.url, files.whole)) if place.url else None
+    retarget = cache(partial(absolute_target, page, context, place.url, files.whole)) if place.url else None
     chunks, has_title = chunk_document(document, title, sizes, place.url, retarget)
     metadata, too_large = front.metadata(metadata_keys)
     warnings = [*filter(None, [front.warning]), *too_large, *dict.fromkeys(files.warnings)]

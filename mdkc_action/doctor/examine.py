@@ -40,7 +40,7 @@ def examine(workspace: Workspace, built: Path | None = None) -> Findings:
         + [
             Finding(file.path, file.problem)
             for file in files.values()
-            if file.problem and not plan.sites.is_held(file.path)
+            if file.problem and not plan.sites.is_unreadable(file.path)
         ],
         left_out=[Finding(file.path, file.place.hidden) for file in files.values() if file.place.hidden]
         + [Finding(path, why_not_selected(path, workspace.settings)) for path in unselected],
@@ -64,7 +64,7 @@ def why_left_out(workspace: Workspace, path: str) -> str | None:
     plan = look_at(workspace, all_cores=True)
     if not is_markdown(path) or path not in plan.source.paths():
         return None
-    if path not in plan.documents and not plan.sites.is_held(path):
+    if path not in plan.documents and not plan.sites.is_unreadable(path):
         return why_not_selected(path, workspace.settings)
     file = examine_file(plan.source, workspace.settings, plan.sites, path)
     return file.problem or file.place.hidden
@@ -87,7 +87,7 @@ def _toml_key(name: str) -> str:
 def _describe(site: Site, own: list[Placement]) -> SiteFindings:
     return SiteFindings(
         site.name,
-        site.generator or None,
+        site.generator.name or None,
         site.configuration,
         site.url,
         site.docs_dir,

@@ -7,7 +7,6 @@ from mdkc_action.doctor.findings import Finding
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.repo.selection import select_documents
-from mdkc_action.sites.registry import GENERATORS
 
 _FORMATS = {
     ".rst": "reStructuredText",
@@ -45,7 +44,7 @@ def unread_pages(plan: Plan) -> Iterator[Finding]:
     present = {posixpath.splitext(path)[0] for path in (*plan.source.paths(), *untracked, *ignored, *links)}
     folders_present = set(map(posixpath.dirname, present))
     for site in sites.sites:
-        listed = site.entries if GENERATORS[site.generator].navigation_names_files else {}
+        listed = site.entries if site.generator.traits.navigation_names_files else {}
         for stem in listed:
             if ":" not in stem and stem not in present and stem not in folders_present:
                 yield Finding(stem, "the navigation lists it and git has no such file, so it may be generated")

@@ -12,12 +12,11 @@ import orjson
 from mdkc_action.errors import MdkcError
 from mdkc_action.messages import count
 from mdkc_action.pipeline.plan import open_source
-from mdkc_action.pipeline.sites import find_sites, site_files
+from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.publish.page import Page, describe_page, one_line, plain_address
-from mdkc_action.readers.files import ConfigurationError
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.scope import Filters, choices, choose_scope
-from mdkc_action.sites.navigation.configuration import Identity, identity, read_configuration
+from mdkc_action.sites.menus import Identity
 from mdkc_action.workspace import Workspace
 
 _USE = (
@@ -71,11 +70,11 @@ def _depth(page: Page) -> tuple[bool, int, bool, int]:
 
 def _site_identity(workspace: Workspace, name: str | None) -> Identity:
     """A server is never kept from starting by a configuration that only gives it a name."""
-    with suppress(MdkcError, ConfigurationError, OSError):
+    with suppress(MdkcError, OSError):
         source = open_source(workspace)
         for site in find_sites(source, workspace.settings).sites:
             if site.name == name and site.configuration:
-                return identity(read_configuration(site, site_files(source)))
+                return site.identity
     return Identity()
 
 

@@ -44,7 +44,7 @@ def site_inputs(sites: SiteMap) -> set[str]:
 
 
 def _data_folders(sites: SiteMap) -> tuple[str, ...]:
-    return tuple(f"{site.templates['data']}/" for site in sites.sites if "data" in site.templates)
+    return tuple(f"{site.data_folder}/" for site in sites.sites if site.data_folder)
 
 
 def _address(sites: SiteMap, path: str) -> str | None:

@@ -38,7 +38,7 @@ class ParsedDocument(NamedTuple):
 @page_errors()
 def parse_source(path: str, source: Source, settings: Settings, sites: SiteMap) -> ParsedDocument:
     """Raises `DocumentError` if its content is at fault, and `UnavailableError` if git, the disk or its site is."""
-    if sites.is_held(path):
+    if sites.is_unreadable(path):
         raise UnavailableError("its site's configuration cannot be read. Correct that first")
     page = _split(path, source, settings, sites)
     if page.chunks and path in sites.included and not page.placement.stands_alone:

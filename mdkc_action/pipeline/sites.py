@@ -15,10 +15,9 @@ from mdkc_action.config.settings import Settings
 from mdkc_action.readers.files import Files, within
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.corrections import correct, without_sites
-from mdkc_action.sites.recognition import Fault, recognise
+from mdkc_action.sites.recognition import Fault, recognise, with_version_folders
 from mdkc_action.sites.settings import NO_RECOGNITION
 from mdkc_action.sites.site_map import SiteMap
-from mdkc_action.sites.version_folders import with_version_folders
 
 
 def find_sites(

@@ -24,7 +24,7 @@ class SourceFiles:
     weight: int = 1
 
     def is_frozen(self, path: str) -> bool:
-        return self.sites.is_held(path)
+        return self.sites.is_unreadable(path)
 
     def compare(
         self, wanted: list[str], stamps: dict[str, Stamp], parsed: ParsedDocuments, spread: Spread

@@ -43,7 +43,7 @@ def find_stale(
 ) -> Staleness:
     """Compare content first, then what the sites say of each page, and last which files the pages include."""
     inputs = _Inputs(source, settings)
-    free = [path for path in documents if not sites.is_held(path)] if sites.faults else documents
+    free = [path for path in documents if not sites.is_unreadable(path)] if sites.faults else documents
     reasons = {path: reason for path in free if (reason := _changed_content(path, stamps.get(path), source))}
     # A pinned hook and a newer Action must not fight.
     current = {path: stamps[path] for path in free if path not in reasons and stamps[path].chunker == CHUNKER}
@@ -114,7 +114,7 @@ def _included(
             parsed.hold(found)
             shown[found.provenance.path] = _whole(found.provenance.includes)
     pairs = ((page, file) for page, files in shown.items() for file in files if page not in shown.get(file, ()))
-    return frozenset(file for page, file in pairs if sites.can_absorb(page, file))
+    return frozenset(file for page, file in pairs if sites.stands_for(page, file))
 
 
 def _whole(includes: list[Include]) -> Collection[str]:

@@ -3,7 +3,6 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
@@ -17,7 +16,7 @@ from mdkc_action.pipeline.built_site.matching import Matches, match_sources
 from mdkc_action.pipeline.built_site.pages import BuiltPages
 from mdkc_action.pipeline.built_site.sources import describe_sources, is_page_source
 from mdkc_action.pipeline.plan import open_source
-from mdkc_action.pipeline.sites import find_sites, site_files
+from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.publish.editions import editions_of
 from mdkc_action.publish.page import Page
 from mdkc_action.publish.site import (
@@ -29,8 +28,7 @@ from mdkc_action.publish.site import (
     refuse_stale,
     refuse_unreadable,
 )
-from mdkc_action.readers.files import ConfigurationError
-from mdkc_action.sites.navigation.configuration import Identity, identity, read_configuration
+from mdkc_action.sites.menus import Identity
 from mdkc_action.workspace import Workspace
 
 
@@ -105,10 +103,7 @@ def _reader(origin: BuiltPages, folder: str = "") -> Callable[[str], bytes | Non
 
 def _identity(content: SiteContent, origin: BuiltPages) -> Identity:
     """A configuration names the site best. Without one, the pages' titles and the home page's description do."""
-    named, read = Identity(), _reader(origin)
-    if origin.site:
-        with suppress(ConfigurationError):
-            named = identity(read_configuration(origin.site, site_files(origin.source)))
+    named, read = origin.site.identity if origin.site else Identity(), _reader(origin)
     pages = [own.page.path for own in editions_of(content)[0].pages]
     home = read_head(read("index.html") or b"" if "index.html" in pages else b"")
     return Identity(named.title or site_name(pages, read), named.description or home.description)

@@ -16,8 +16,7 @@ from mdkc_action.readers.files import ConfigurationError
 from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.repo.source import read_text
 from mdkc_action.sites.model import Site
-from mdkc_action.sites.navigation.configuration import identity, read_configuration
-from mdkc_action.sites.navigation.order import Listed, in_navigation_order
+from mdkc_action.sites.order import Listed, in_navigation_order
 from mdkc_action.workspace import Workspace
 
 
@@ -29,7 +28,7 @@ def read_source_site(workspace: Workspace, name: str | None, build: Path | None)
     pages = pages_of_site(every_page, name) if name else _largest_site(every_page)
     site, base = _site_and_address(plan.sites.sites, pages[0].site)
     content = collect_pages(plan.store, pages, base, partial(_is_unlisted, plan), build)
-    return _in_order(content._replace(language=_main_language(site, content.pages)), site, plan)
+    return _in_order(content._replace(identity=site.identity, language=_main_language(site, content.pages)), site, plan)
 
 
 def _is_unlisted(plan: Plan, path: str) -> bool:
@@ -63,9 +62,7 @@ def _in_order(content: SiteContent, site: Site, plan: Plan) -> SiteContent:
         front = read_front_matter(normalise(read_text(plan.source, path) or ""))
         listed.append(Listed(path, own.page.title, own.route, front.values))
     try:
-        config = read_configuration(site, files)
-        content = content._replace(identity=identity(config))
-        groups = in_navigation_order(site, config, listed, files)
+        groups = in_navigation_order(site, listed, files)
     except ConfigurationError as error:
         return content._replace(warnings=(f"{error}. Until then, pages are listed by path.",))
     return content._replace(pages=[pages[path]._replace(groups=own) for path, own in groups.items()])

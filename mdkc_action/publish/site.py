@@ -12,7 +12,7 @@ from mdkc_action.pipeline.behind import behind_in
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.publish.build import shows_page
 from mdkc_action.publish.page import Body, Page, describe_page, page_body
-from mdkc_action.sites.navigation.configuration import Identity
+from mdkc_action.sites.menus import Identity
 from mdkc_action.sites.site_map import SiteMap
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import orjson
 
 from mdkc_action.readers.files import ConfigurationError, Files
-from mdkc_action.readers.javascript import EXTENSIONS, read_script
 from mdkc_action.readers.values import Value, parts_of
 
 MAX_DEPTH = 100
@@ -14,9 +13,8 @@ MAX_DEPTH = 100
 _TOML_KEY_PART = r"""(?:[-\w]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 
 
-def read_file(path: str, root: str, files: Files) -> Value:
-    """Read a script or a file of data. `root` is the folder of the site's project."""
-    return read_script(path, files, root) if path.endswith(EXTENSIONS) else read_data(path, files)
+def data_names(*stems: str) -> tuple[str, ...]:
+    return tuple(f"{stem}.{extension}" for stem in stems for extension in ("toml", "yaml", "yml", "json"))
 
 
 def read_data(path: str, files: Files) -> Value:

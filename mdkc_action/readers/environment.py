@@ -1,5 +1,6 @@
 """The environment variables of the build that publishes a site, as far as they are known."""
 
+import posixpath
 import re
 from contextlib import suppress
 
@@ -17,6 +18,12 @@ _BUILD_FILES = (".gitlab-ci.yml", ".readthedocs.yaml", ".readthedocs.yml", "verc
 _PREVIEW = re.compile(
     r"(?i)(?<![a-z])(?:preview|pull_request|pr|head_ref|dev|development|debug|local|staging|branch-deploy)(?![a-z])"
 )
+
+
+def publishing_variant(path: str, files: Files) -> str | None:
+    """Find a second configuration, such as `mkdocs.prod.yml`, with which the public site is built."""
+    stem, extension = posixpath.splitext(path)
+    return files.first(stem + mark + word + extension for word in ("prod", "production", "public") for mark in ".-_")
 
 
 def known_variables(project: str, files: Files) -> dict[str, str]:

@@ -5,8 +5,7 @@ import re
 from urllib.parse import quote
 
 from mdkc_action.readers.files import within
-from mdkc_action.sites.model import Page
-from mdkc_action.sites.rules import Generator
+from mdkc_action.sites.model import PageFile
 
 # Every record of a page repeats its address.
 MAX_ADDRESS = 4000
@@ -14,9 +13,9 @@ MAX_ADDRESS = 4000
 _SAFE_IN_URL = "/:@!$&'*+,;="
 
 
-def address(page: Page, generator: Generator) -> str | None:
+def address(page: PageFile) -> str | None:
     site, prefix = page.site, page.page_set.prefix
-    route = None if prefix is None else generator.route(page, prefix)
+    route = None if prefix is None else site.generator.route(page, prefix)
     start = page.page_set.url or site.url
     if route is not None and site.served_from:
         is_inside = f"{route}/".startswith(site.served_from)
@@ -31,7 +30,7 @@ def deep_link(url: str, anchor: str | None) -> str:
     return f"{url}#{quote(anchor, _SAFE_IN_URL + '?%')}" if anchor else url
 
 
-def _from_template(template: str, page: Page, route: str | None) -> str | None:
+def _from_template(template: str, page: PageFile, route: str | None) -> str | None:
     site = page.site
     inner = within(page.path, site.docs_dir) or within(page.path, page.page_set.folder) or page.path
     start = site.template_url or (site.url and site.url + (site.page_sets[0].prefix or ""))

@@ -1,5 +1,8 @@
 """Ways of making heading ids that several generators share."""
 
+import re
+import unicodedata
+
 from mdkc_action.markdown.anchors import Anchors
 
 
@@ -24,3 +27,19 @@ class UnknownAnchors(Anchors):
 
     def make(self, text: str, source: str, level: int, is_tag: bool) -> str | None:
         return None
+
+
+class VitePressAnchors(Anchors):
+    """The ids of VitePress and VuePress, by which their includes also name a heading."""
+
+    names_tags = False
+    avoids_own_ids = True
+
+    def slug(self, text: str, source: str) -> str:
+        from html import unescape  # its table of entities is slow to load
+
+        for entity in re.findall(r"&#?\w+;", source):
+            text = text.replace(unescape(entity), entity, 1)  # VitePress reads `&amp;` as the word "amp"
+        text = re.sub(r"[\u0300-\u036f\x00-\x1f]", "", unicodedata.normalize("NFKD", text))
+        slug = re.sub(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""", "-", text).strip("-").lower()
+        return f"_{slug}" if "0" <= slug[:1] <= "9" else slug

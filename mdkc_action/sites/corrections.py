@@ -7,10 +7,10 @@ from dataclasses import replace
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import Files, ancestors, join, within
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import PageSet, Site
+from mdkc_action.sites.model import Generator, PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING
 from mdkc_action.sites.recognition import Fault, Recognition, stated_exclusions
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.registry import generator_class
 from mdkc_action.sites.routes import as_prefix
 from mdkc_action.sites.settings import SiteSettings
 
@@ -78,8 +78,8 @@ def _with_folders_of(tables: list[SiteSettings], fault: Fault) -> Fault:
 def _may_be_main(faults: list[Fault], main: SiteSettings, sites: list[Site], files: Files) -> bool:
     """Say whether a site that cannot be read may have as many pages as the largest one that can."""
     folders = [folder for fault in faults if _may_describe(main, [fault]) for folder in fault.folders]
-    stand_in = Site("", "", "", [PageSet(folder) for folder in folders])
-    fitting = [site for site in sites if main.site in (None, site.generator)]
+    stand_in = Site(Generator(), "", "", [PageSet(folder) for folder in folders])
+    fitting = [site for site in sites if main.site in (None, site.generator.name)]
     return bool(folders) and by_size([stand_in, *fitting], files)[0] is stand_in
 
 
@@ -90,7 +90,7 @@ def _has_pages(site: Site, files: Files) -> bool:
 
 def _with_main(sites: list[Site], settings: SiteSettings, files: Files) -> list[Site]:
     folder = _folder(settings)
-    fitting = [site for site in sites if settings.site in (None, site.generator)]
+    fitting = [site for site in sites if settings.site in (None, site.generator.name)]
     fitting = [site for site in fitting if folder is not None or _has_pages(site, files)]
     main = _owner(fitting, settings) or next(iter(by_size(fitting, files)), None)
     if main is None:
@@ -108,7 +108,9 @@ def _owner(sites: list[Site], settings: SiteSettings) -> Site | None:
     """Find the site that the settings' folder belongs to."""
     folder = _folder(settings)
     fitting = [
-        site for site in sites if folder is not None and site.generator and settings.site in (None, site.generator)
+        site
+        for site in sites
+        if folder is not None and site.generator.name and settings.site in (None, site.generator.name)
     ]
     holders = [
         (len(page_set.folder), site)
@@ -122,15 +124,15 @@ def _owner(sites: list[Site], settings: SiteSettings) -> Site | None:
 
 
 def _declared(settings: SiteSettings, files: Files) -> Site:
-    generator = GENERATORS[settings.site or ""]
+    generator = generator_class(settings.site or "")
     folder = _folder(settings)
     if folder is None:
-        folder = next(filter(files.has_markdown, generator.usual_folders), None)
+        folder = next(filter(files.has_markdown, generator.traits.usual_folders), None)
     site = generator.declare(folder or "", files)
-    if folder is None and "" not in generator.usual_folders:
+    if folder is None and "" not in generator.traits.usual_folders:
         page_sets = [replace(page_set, prefix=None) for page_set in site.page_sets]
         site = replace(site, page_sets=page_sets, notes=["its pages are not in their usual folder; set `docs_dir`"])
-    return replace(site, name=None if generator.has_every_page else generator.name)
+    return replace(site, name=generator.name if generator.traits.is_known else None)
 
 
 def _narrowed(site: Site, folder: str) -> Site:

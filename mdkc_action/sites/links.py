@@ -8,7 +8,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import join, within
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.model import PageFile, Site
 
 _NOT_RELATIVE = re.compile(r"[A-Za-z][-+.\w]*+:|//|[@$]|\Z")
 _HOST = re.compile(r"https?://[-\w.:]++(?=/)")
@@ -17,7 +17,7 @@ _PARTS = re.compile(r"([^?#]*+)(.*)", re.S)
 _FILE_NAME = re.compile(r"\.(?!html?\Z)[A-Za-z][A-Za-z0-9]{0,7}\Z")
 
 
-def absolute_target(context: Context, url: str, included: Collection[str], target: str) -> str:
+def absolute_target(page: PageFile, context: Context, url: str, included: Collection[str], target: str) -> str:
     """A target whose address cannot be known stays as it is, since a wrong link is worse than a relative one.
 
     `url` is the page's address, and `included` are the Markdown files whose text is in it.
@@ -28,17 +28,17 @@ def absolute_target(context: Context, url: str, included: Collection[str], targe
     path, rest = parts.groups()
     if not path:
         return url + rest
-    generator = GENERATORS[context.page.site.generator]
+    traits = page.site.generator.traits
     name = unquote(path)
     is_file = bool(_FILE_NAME.search(name))
-    if is_markdown(name) or (is_file and not name.startswith("/")) or (generator.links_name_files and not is_file):
-        for file in _files_meant(context, name, included):
-            if address := context.ask("address", file):
-                return str(address + rest)
-        if is_markdown(name) or name.startswith("~") or (is_file and generator.renames_files):
+    if is_markdown(name) or (is_file and not name.startswith("/")) or (traits.links_name_files and not is_file):
+        for file in _files_meant(page, name, included):
+            if address := context.find("address", file):
+                return address + rest
+        if is_markdown(name) or name.startswith("~") or (is_file and traits.renames_files):
             return target
     try:
-        return _from_root(url, _from_base(context, target)) if path.startswith("/") else urljoin(url, target)
+        return _from_root(url, _from_base(page.site, target)) if path.startswith("/") else urljoin(url, target)
     except ValueError:
         return target
 
@@ -49,17 +49,15 @@ def _from_root(url: str, target: str) -> str:
     return host[0] + target if host and _PLAIN_PATH.fullmatch(target) else urljoin(url, target)
 
 
-def _from_base(context: Context, target: str) -> str:
-    site = context.page.site
-    if not GENERATORS[site.generator].links_start_at_base:
+def _from_base(site: Site, target: str) -> str:
+    if not site.generator.traits.links_start_at_base:
         return target
     base = urlsplit(site.url or "").path
     return target if f"{target}/".startswith(base) else base + target[1:]
 
 
-def _files_meant(context: Context, name: str, included: Collection[str]) -> list[str]:
+def _files_meant(page: PageFile, name: str, included: Collection[str]) -> list[str]:
     """List the paths that a link may name, the likeliest first."""
-    page = context.page
     name = name.removesuffix(".html")
     if name.startswith(("/", "~/")):
         name = name.lstrip("~/")

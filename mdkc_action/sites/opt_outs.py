@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mdkc_action.readers.values import Value
-from mdkc_action.sites.model import Hidden
+from mdkc_action.sites.exclusions import Hidden
 
 # Each key, in lower case and without dashes or underscores, and the value with which it opts out.
 _FLAGS = {

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import orjson
 
+from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import ConfigurationError, Files, join, within
 from mdkc_action.readers.values import Value
-from mdkc_action.sites.model import Exclusion, Site
+from mdkc_action.sites.exclusions import Exclusion
+from mdkc_action.sites.model import Generator, Site
 from mdkc_action.sites.patterns import PatternError
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.registry import GENERATORS, generator_class
 from mdkc_action.sites.routes import public_url, site_address
-from mdkc_action.sites.rules import Generator
+from mdkc_action.sites.versions import find_version_folders
 
 # A configuration under such a folder shows or tests something, or belongs to someone else.
 _NOT_A_SITE = (
@@ -46,34 +48,53 @@ class Recognition(NamedTuple):
 
 def recognise(files: Files, ignored: Collection[str] = ()) -> Recognition:
     """Read every configuration but those that are `ignored`."""
-    names = sorted({name for generator in GENERATORS.values() for name in generator.configuration_names})
-    named = files.named("", *names)
+    named = files.named("", *sorted({name for _, names in GENERATORS.values() for name in names}))
     candidates = [path for path in named if path not in ignored and not re.search(_NOT_A_SITE, path)]
     sites: list[Site] = []
     faults: list[Fault] = []
-    for generator in GENERATORS.values():
-        for path, root in _configurations(generator, candidates, files, faults):
-            try:
-                site = generator.read(path, root, files)
-                site = site and replace(site, templates=generator.read_templates(path, site, files))
-                orjson.dumps(site)  # an escape may stand for half a character, which no cache or record can hold
-            except ConfigurationError as error:
-                faults.append(Fault(generator.name, root, error.path, error.cause))
-            except RecursionError:
-                faults.append(Fault(generator.name, root, path, "its values are too many or nested too deeply"))
-            except PatternError as error:
-                faults.append(Fault(generator.name, root, path, str(error)))
-            except orjson.JSONEncodeError as error:
-                faults.append(Fault(generator.name, root, path, f"has a value that cannot be stored ({error})"))
-            except Exception as error:  # no one file ends a run
-                faults.append(Fault(generator.name, root, path, f"reading it raised {type(error).__name__}"))
-            else:
-                if site and site.page_sets and not _is_part_of_another(site, sites):
-                    sites.append(replace(site, configuration=path, name=_name(site, sites)))
-    faults = [fault._replace(folders=_possible_folders(fault, candidates, files)) for fault in faults]
+    projects = set()
+    for generator, path in _configurations(candidates):
+        root: str | None = posixpath.dirname(path)
+        try:
+            root = generator.root(path, files)
+            if root is None or (generator, root) in projects:
+                continue
+            projects.add((generator, root))
+            site = generator.read(path, root, files)
+            orjson.dumps(site)  # an escape may stand for half a character, which no cache or record can hold
+        except Exception as error:  # no one file ends a run
+            file = error.path if isinstance(error, ConfigurationError) else path
+            fault = Fault(generator.name, root or "", file, _cause(error))
+            faults.append(fault._replace(folders=_possible_folders(fault, candidates, files)))
+            continue
+        if site and site.page_sets and not _is_part_of_another(site, sites):
+            sites.append(replace(site, configuration=path, name=_name(site, sites)))
     read = {*(site.configuration for site in sites), *(fault.path for fault in faults)}
-    declined = [one for path in named if path not in read for one in _left_out_by(path, sites, files)]
+    others = _configurations([path for path in named if path not in read])
+    declined = [one for generator, path in others for one in _left_out_by(generator, path, sites, files)]
     return Recognition([_with_cname(site, files, len(sites) + len(faults) == 1) for site in sites], faults, declined)
+
+
+def _configurations(paths: list[str]) -> Iterator[tuple[type[Generator], str]]:
+    """Pair each file with each generator that has a configuration of its name, in the order of precedence."""
+    by_name: dict[str, list[str]] = {}
+    for path in paths:
+        by_name.setdefault(posixpath.basename(path), []).append(path)
+    for generator, (_, names) in GENERATORS.items():
+        yield from ((generator_class(generator), path) for name in names for path in by_name.get(name, ()))
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case ConfigurationError():
+            return error.cause
+        case PatternError():
+            return str(error)
+        case RecursionError():
+            return "its values are too many or nested too deeply"
+        case orjson.JSONEncodeError():
+            return f"has a value that cannot be stored ({error})"
+    return f"reading it raised {type(error).__name__}"
 
 
 def stated_exclusions(site: Site) -> list[Exclusion]:
@@ -87,43 +108,21 @@ def _stated(exclusions: list[Exclusion], path: str | None) -> list[Exclusion]:
     return [replace(one, reason=reason) for one in distinct.values()]
 
 
-def _left_out_by(path: str, sites: list[Site], files: Files) -> Iterator[Exclusion]:
+def _left_out_by(generator: type[Generator], path: str, sites: list[Site], files: Files) -> list[Exclusion]:
     """Read a configuration that is no site's. One that cannot be read is no site's concern either."""
-    for generator in GENERATORS.values():
-        if posixpath.basename(path) not in generator.configuration_names:
-            continue
-        with suppress(Exception):
-            root = generator.root(path, files)
-            if root is None:
-                yield from _stated(generator.declined(path, files), path)
-            elif not any((site.generator, site.root) == (generator.name, root) for site in sites):
-                site = generator.read(path, root, files) if files.has_markdown(root) else None
-                yield from stated_exclusions(replace(site, configuration=path)) if site else ()
-
-
-def _configurations(
-    generator: Generator, candidates: list[str], files: Files, faults: list[Fault]
-) -> Iterator[tuple[str, str]]:
-    """Yield the file that configures each of a generator's projects, with the project's folder.
-
-    A file that cannot even be told from others of its name is added to `faults`.
-    """
-    roots = set()
-    for name in generator.configuration_names:
-        for path in (path for path in candidates if posixpath.basename(path) == name):
-            try:
-                root = generator.root(path, files)
-            except ConfigurationError as error:
-                faults.append(Fault(generator.name, posixpath.dirname(path), error.path, error.cause))
-                continue
-            if root is not None and root not in roots:
-                roots.add(root)
-                yield path, root
+    with suppress(Exception):
+        root = generator.root(path, files)
+        if root is None:
+            return _stated(generator.declined(path, files), path)
+        is_read = any((site.generator.name, site.root) == (generator.name, root) for site in sites)
+        if not is_read and files.has_markdown(root) and (site := generator.read(path, root, files)):
+            return stated_exclusions(replace(site, configuration=path))
+    return []
 
 
 def _possible_folders(fault: Fault, candidates: list[str], files: Files) -> tuple[str, ...]:
     """A site has pages outside its project's folder only if its configuration names a way out."""
-    names = GENERATORS[fault.generator].configuration_names
+    names = GENERATORS[fault.generator][1]
     own = [path for path in candidates if posixpath.basename(path) in names and within(path, fault.root) is not None]
     try:
         has_way_out = any(re.search(_WAY_OUT, files.read(path) or "") for path in {fault.path, *own})
@@ -139,15 +138,16 @@ def _is_part_of_another(site: Site, earlier: list[Site]) -> bool:
 
 def _name(site: Site, earlier: list[Site]) -> str:
     """Name a site by its project's folder, which no edit to its configuration changes."""
-    name = site.root or site.generator
-    return f"{name}:{site.generator}" if any(other.name == name for other in earlier) else name
+    name = site.root or site.generator.name
+    return f"{name}:{site.generator.name}" if any(other.name == name for other in earlier) else name
 
 
 def _with_cname(site: Site, files: Files, is_only_site: bool) -> Site:
     """Take the host from a `CNAME` file, by which GitHub Pages learns it, where the configuration names none."""
     if site.url or site.base is None:
         return site
-    folders = [join(site.root, folder) for folder in GENERATORS[site.generator].static_folders]
+    static = site.generator.traits.static_folder
+    folders = [join(site.root, static)] if static else []
     folders += [join(site.docs_dir, "public"), site.docs_dir, site.root]
     # At the top of the repository the file is this site's only if nothing else could be served from there.
     if is_only_site and not files.has("index.html"):
@@ -158,3 +158,12 @@ def _with_cname(site: Site, files: Files, is_only_site: bool) -> Site:
     except ConfigurationError as error:
         return replace(site, notes=[*site.notes, str(error)])
     return replace(site, url=site_address(public_url(Value(f"https://{host}")), site.base))
+
+
+def with_version_folders(site: Site, files: Files) -> Site:
+    """This is no part of what is cached, since any new page may change it."""
+    if not site.generator.traits.has_version_folders:
+        return site
+    folders = sorted({page_set.folder for page_set in site.page_sets})
+    pages = ((folder, path) for folder in folders for path in files.under(folder) if is_markdown(path))
+    return replace(site, version_folders=find_version_folders(pages, site.values))

@@ -1,41 +1,49 @@
-"""Every generator that is known. Of two sites with the same folder of pages, the one listed first has them."""
+"""Every generator that is known. Its module is imported only for a repository that has one of its files."""
 
-from mdkc_action.sites.generators.docfx import DocFX
-from mdkc_action.sites.generators.docusaurus import Docusaurus
-from mdkc_action.sites.generators.fumadocs import Fumadocs
-from mdkc_action.sites.generators.gitbook import GitBook
-from mdkc_action.sites.generators.hugo import Hugo
-from mdkc_action.sites.generators.jekyll import Jekyll
-from mdkc_action.sites.generators.mdbook import MdBook
-from mdkc_action.sites.generators.mintlify import Mintlify
-from mdkc_action.sites.generators.mkdocs import MkDocs
-from mdkc_action.sites.generators.nextra import Nextra
-from mdkc_action.sites.generators.plain import GitHub, Plain
-from mdkc_action.sites.generators.rspress import Rspress
-from mdkc_action.sites.generators.sphinx import Sphinx
-from mdkc_action.sites.generators.starlight import Starlight
-from mdkc_action.sites.generators.vitepress import VitePress
-from mdkc_action.sites.generators.vuepress import VuePress
-from mdkc_action.sites.rules import Generator
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
 
-# GitBook and Jekyll come late, because their files are often left behind when a site moves to another generator.
-_ALL = (
-    Docusaurus(),
-    Starlight(),
-    VitePress(),
-    Rspress(),
-    Fumadocs(),
-    Nextra(),
-    Mintlify(),
-    MkDocs(),
-    Hugo(),
-    Sphinx(),
-    MdBook(),
-    DocFX(),
-    VuePress(),
-    GitBook(),
-    Jekyll(),
-    GitHub(),
-    Plain(),
-)
-GENERATORS: dict[str, Generator] = {generator.name: generator for generator in _ALL}
+from mdkc_action.readers.data import data_names
+from mdkc_action.readers.javascript import script_names
+from mdkc_action.sites.exclusions import Exclusion
+from mdkc_action.sites.menus import Identity
+from mdkc_action.sites.model import Generator, PageSet, Site
+
+# Each generator's class, and the names of the files that may configure a site, with the one that wins first.
+# Of two sites with the same folder of pages, the one listed first has them. GitBook and Jekyll come late, because their
+# files are often left behind when a site moves to another generator.
+GENERATORS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "docusaurus": ("docusaurus.Docusaurus", script_names("docusaurus.config")),
+    "starlight": ("starlight.Starlight", script_names("astro.config")),
+    "vitepress": ("vitepress.VitePress", script_names("config", "index")),
+    "rspress": ("rspress.Rspress", script_names("rspress.config")),
+    "fumadocs": ("fumadocs.Fumadocs", script_names("source.config", "source")),
+    "nextra": ("nextra.Nextra", script_names("next.config")),
+    "mintlify": ("mintlify.Mintlify", ("docs.json", "mint.json")),
+    "mkdocs": ("mkdocs.MkDocs", ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")),
+    "hugo": ("hugo.Hugo", data_names("hugo", "config")),
+    "sphinx": ("sphinx.Sphinx", ("conf.py",)),
+    "mdbook": ("mdbook.MdBook", ("book.toml",)),
+    "docfx": ("docfx.DocFX", ("docfx.json",)),
+    "vuepress": ("vuepress.VuePress", (*script_names("vuepress.config", "config"), "config.yml", "config.toml")),
+    "gitbook": ("gitbook.GitBook", ("gitbook-docs.yaml", "docs.yaml", ".gitbook.yaml", ".gitbook.yml", "SUMMARY.md")),
+    "jekyll": ("jekyll.Jekyll", ("_config.yml", "_config.yaml", "_config.toml")),
+    "github": ("plain.GitHub", ()),
+    "": ("plain.Plain", ()),
+}
+
+
+def generator_class(name: str) -> type[Generator]:
+    module, _, class_name = GENERATORS[name][0].partition(".")
+    found: type[Generator] = getattr(import_module(f"mdkc_action.sites.generators.{module}"), class_name)
+    return found
+
+
+def site_from_json(data: dict[str, Any]) -> Site:
+    page_sets = [
+        PageSet(**page_set | {"exclusions": [Exclusion(**exclusion) for exclusion in page_set["exclusions"]]})
+        for page_set in data["page_sets"]
+    ]
+    generator = generator_class(data["generator"]["name"])(**data["generator"])
+    return replace(Site(**data), generator=generator, page_sets=page_sets, identity=Identity(**data["identity"]))

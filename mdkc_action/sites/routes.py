@@ -61,3 +61,10 @@ def built_files(route: str) -> list[str]:
 def home_page(files: Iterable[str]) -> str | None:
     """Give the built file that is nearest to the site's own address. At one depth, an index page comes first."""
     return min(files, key=lambda file: (file.count("/"), not f"/{file}".endswith("/index.html")), default=None)
+
+
+def as_title(path: str) -> str:
+    """Make `guide/2-getting-started` "Getting started"."""
+    unnumbered = re.sub(r"^(?:\d{4}-\d\d-\d\d|\d+)[-_ ]+(?=[^\W\d])", "", posixpath.basename(path))
+    words = " ".join(re.sub(r"[-_]", " ", unnumbered).split()).encode(errors="replace").decode()
+    return words.capitalize() if words.islower() else words

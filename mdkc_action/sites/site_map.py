@@ -3,34 +3,34 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+import orjson
+
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.markdown.syntax import Syntax
 from mdkc_action.readers.files import Files, ancestors, join, within
 from mdkc_action.readers.front_matter import FrontMatter
 from mdkc_action.readers.values import Value, merged
 from mdkc_action.sites import opt_outs
 from mdkc_action.sites.addresses import address
-from mdkc_action.sites.anchors import UnknownAnchors
-from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Period, Site, Version, chooses
-from mdkc_action.sites.patterns import gitignore
+from mdkc_action.sites.exclusions import Exclusion, Hidden
+from mdkc_action.sites.model import NavigationEntry, PageFile, PageSet, Site
+from mdkc_action.sites.patterns import Patterns, chooses, gitignore
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.recognition import Fault
-from mdkc_action.sites.registry import GENERATORS
-from mdkc_action.sites.routes import INDEX_NAMES
-from mdkc_action.sites.rules import Generator
+from mdkc_action.sites.registry import generator_class
+from mdkc_action.sites.routes import INDEX_NAMES, as_title
+from mdkc_action.sites.versions import Version
 
 _OUTSIDE = "it is outside every site; name it in `include` to index it"
-_PARTIAL = r"(?i)(?:^|/)_(?:(?:includes|partials|snippets)/|[^/]*\.mdx\Z)"
 _ANY_FILE = r"[*/]*(?:\*\.[\w*]+)?"
 _UNCLOSED_CHARS = 1000
 _IN_DRAFTS = Hidden("it is in a `_drafts` folder")
-_NO_SITE = Site("", "", "", [PageSet("")])
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,13 @@ class SiteMap:
     variables: Mapping[str, Any] = field(default_factory=dict)
     addresses: dict[str, str | None] = field(default_factory=dict, compare=False)
     """The address of each file that this run has looked up so far."""
+    _claims: dict[str, PageFile | None] = field(default_factory=dict, compare=False, init=False)
 
     def key(self, settings_fingerprint: str) -> str:
         """Name everything but a page's own text that decides its records."""
         return self.digest + settings_fingerprint
 
-    def is_held(self, path: str) -> bool:
+    def is_unreadable(self, path: str) -> bool:
         """Say whether a file may be a page of a site that cannot be read, so that its records must stay as they are."""
         if not self.faults:
             return False
@@ -70,7 +71,7 @@ class SiteMap:
 
     def hidden_by_path(self, path: str) -> str | None:
         """Say why a file is left out whatever it holds, unless it says `mdkc: true`."""
-        hidden = next((one for one in self._path_reasons(path, self._claim(path)) if not one.is_doubt), None)
+        hidden = next((one for one in self._path_reasons(path) if not one.is_in_doubt), None)
         return hidden.reason if hidden else None
 
     def withdrawn(self, path: str, front: FrontMatter) -> str | None:
@@ -87,26 +88,24 @@ class SiteMap:
         """Raises DocumentError if the page seems to hide itself in a way that cannot be obeyed."""
         if front.warning and (key := opt_outs.mentioned(text[: front.end or _UNCLOSED_CHARS], self.skip_when)):
             raise DocumentError(f"front matter cannot be read, and mentions `{key}`. Correct it, so that it is obeyed")
-        claimed, own, page = self._claim(path), _own_values(front), self.page_with_front(path, text, front)
-        generator = GENERATORS[page.site.generator]
-        entry = generator.entry(page)
-        period = generator.period(page)
-        found = self._reasons(page, claimed, entry, front._replace(values=page.front.raw), period)
+        own, page = _own_values(front), self.page_with_front(path, text, front)
+        entry = page.site.generator.entry(page)
+        at_any_time = list(self._reasons(page, entry))
+        moments = (moment for reason in at_any_time for moment in (reason.until, reason.since))
+        changes_at = min((moment for moment in moments if moment and moment > self.now), default=None)
         # What certainly hides a page comes before a doubt, which naming the page settles.
-        reasons = sorted(found, key=attrgetter("is_doubt"))
-        if reasons and reasons[-1].is_doubt and chooses(self._named_pages, path):
-            reasons = [reason for reason in reasons if not reason.is_doubt]
-        changes_at = min((moment for moment in period if moment and moment > self.now), default=None)
+        reasons = sorted((one for one in at_any_time if one.applies(self.now)), key=attrgetter("is_in_doubt"))
+        if reasons and reasons[-1].is_in_doubt and chooses(self._named_pages, path):
+            reasons = [reason for reason in reasons if not reason.is_in_doubt]
+        url = address(page) if all(reason.is_served for reason in reasons) else None
         is_forced = Value(own)["mdkc"].flag()
         if reasons and not is_forced:
-            is_served = all(reason.is_served for reason in reasons)
-            url, is_doubt = address(page, generator) if is_served else None, reasons[0].is_doubt
-            return Placement(
-                reasons[0].reason, changes_at, page.site.name if is_doubt else None, url=url, is_in_doubt=is_doubt
-            )
-        facts, version = entry or Entry(), _version(page)
+            site = page.site.name if reasons[0].is_in_doubt else None
+            return Placement(reasons[0].reason, changes_at, site, url=url, is_in_doubt=reasons[0].is_in_doubt)
+        facts, version = entry or NavigationEntry(), _version(page)
         # An entry that gives only a language is not the navigation's.
         is_listed = entry == {} or "title" in facts or page.page_set.unlisted is not None
+        syntax, style = self._syntax(page.site)
         return Placement(
             hidden=None,
             changes_at=changes_at,
@@ -114,11 +113,11 @@ class SiteMap:
             language=facts.get("language", page.page_set.language),
             version=facts.get("version", version["version"]),
             latest=facts.get("latest", version["latest"]),
-            url=address(page, generator) if all(reason.is_served for reason in reasons) else None,
+            url=url,
             title=" ".join(facts.get("title", "").split()) or _title_from_name(page),
             stands_alone=is_listed or "title" in own or bool(is_forced),
-            syntax=_syntax(page.site, generator),
-            style=_style(page.site),
+            syntax=syntax,
+            style=style,
         )
 
     def is_forced(self, path: str, text: str, front: FrontMatter) -> bool:
@@ -126,17 +125,19 @@ class SiteMap:
         unforced = {key: value for key, value in front.values.items() if key.lower() != "mdkc"}
         return unforced != front.values and bool(self.place(path, text, front._replace(values=unforced)).hidden)
 
-    def page_with_front(self, path: str, text: str, front: FrontMatter) -> Page:
+    def page_with_front(self, path: str, text: str, front: FrontMatter) -> PageFile:
         """Give a file as its generator's rules see it, with its front matter over the site's defaults."""
         page = self.page_at(path)
-        defaults = GENERATORS[page.site.generator].defaults(page)
+        defaults = page.site.generator.defaults(page)
         return page._replace(front=Value(merged(defaults, _own_values(front))), text=text)
 
-    def page_at(self, path: str) -> Page:
+    def page_at(self, path: str) -> PageFile:
         """Give a file as its generator's rules see it, without its text."""
-        return self._claim(path) or Page(path, _NO_SITE, _NO_SITE.page_sets[0], posixpath.splitext(path)[0])
+        return self._claim(path) or PageFile(
+            path, self._no_site, self._no_site.page_sets[0], posixpath.splitext(path)[0]
+        )
 
-    def can_absorb(self, page: str, file: str) -> bool:
+    def stands_for(self, page: str, file: str) -> bool:
         """Say whether a page that includes a file stands for it. One in another language or version does not."""
         owner = self._claim(file)
         if owner is None:
@@ -176,7 +177,7 @@ class SiteMap:
 
     @cached_property
     def _has_every_page(self) -> bool:
-        return bool(self.include) or all(GENERATORS[site.generator].has_every_page for site in self.sites)
+        return bool(self.include) or not any(site.generator.traits.is_known for site in self.sites)
 
     def _withdrawn(self, path: str, front: FrontMatter) -> Hidden | None:
         values = Value(front.values)
@@ -184,73 +185,77 @@ class SiteMap:
             return Hidden("its front matter says `mdkc: false`" if values["mdkc"].flag() is False else "it is a draft")
         return _IN_DRAFTS if _is_in_drafts(path) else opt_outs.skipped(values, self.skip_when)
 
-    def _claim(self, path: str) -> Page | None:
+    def _claim(self, path: str) -> PageFile | None:
         """Give the file in the nearest page set that it belongs to. Building one page asks this several times."""
         if path not in self._claims:
             self._claims[path] = self._find_claim(path)
         return self._claims[path]
 
-    @cached_property
-    def _claims(self) -> dict[str, Page | None]:
-        return {}
-
-    def _find_claim(self, path: str) -> Page | None:
+    def _find_claim(self, path: str) -> PageFile | None:
         for folder in (path, *ancestors(path)):
             for site, page_set in self._page_sets.get(folder, ()):
                 inner = within(path, folder) or posixpath.basename(path)
                 stem = posixpath.splitext(inner)[0]
                 has_suffix = stem.lower().endswith(page_set.suffix.lower())
                 if has_suffix and (page_set.only is None or chooses(page_set.only, inner)):
-                    page = Page(path, site, page_set, stem[: len(stem) - len(page_set.suffix)])
+                    page = PageFile(path, site, page_set, stem[: len(stem) - len(page_set.suffix)])
                     return None if self._is_in_inner_project(page) else page
         return None
 
-    def _is_in_inner_project(self, page: Page) -> bool:
+    def _is_in_inner_project(self, page: PageFile) -> bool:
         """A site that takes a whole repository for its pages does not take the other files of a site inside it."""
         if page.page_set.folder != page.site.root or page.page_set.unlisted or not page.site.configuration:
             return False
         inner_roots = [site.root for site in self.sites if len(site.root) > len(page.site.root)]
         return any(within(page.path, root) is not None for root in inner_roots)
 
-    def _path_reasons(self, path: str, page: Page | None) -> Iterator[Hidden]:
-        if page is None:
+    def _syntax(self, site: Site) -> tuple[Syntax, str]:
+        """Give how a site's pages are read, and a name that differs wherever one page would be read differently."""
+        generator = site.generator
+        docs_dir = None if site is self._no_site else site.docs_dir or "."
+        options = {one: getattr(generator, one.name) for one in fields(generator) if one.metadata}
+        chosen = {one.name: value for one, value in options.items() if value != one.default}
+        style = f"{generator.name}  {site.url or ''} {orjson.dumps(chosen).decode() if chosen else ''}"
+        return generator.syntax()._replace(docs_dir=docs_dir), style.strip()
+
+    @cached_property
+    def _no_site(self) -> Site:
+        return generator_class("").declare("", self.files)
+
+    def _path_reasons(self, path: str) -> Iterator[Hidden]:
+        page = self.page_at(path)
+        if page.site is self._no_site:
             owner = self._site_around(path)
             # Where a site's folder is the whole repository, a file that it passes over is simply outside it.
             if owner and owner.docs_dir and owner.part is None:
                 yield Hidden("its site's configuration does not count it among the pages")
             elif not self._has_every_page:
                 yield Hidden(_OUTSIDE)
-        else:
-            yield from filter(None, (exclusion.hides(path) for exclusion in page.page_set.exclusions))
-            if page.stem == "404" and not GENERATORS[page.site.generator].has_every_page:
-                yield Hidden("it is the site's page for an address that does not exist")
+        traits, inner = page.site.generator.traits, page.stem + posixpath.splitext(path)[1]
+        yield from (Hidden(reason) for pattern, reason in traits.not_pages.items() if re.search(pattern, inner))
+        yield from filter(None, (exclusion.hides(path) for exclusion in page.page_set.exclusions))
+        if page.stem == "404" and traits.is_known:
+            yield Hidden("it is the site's page for an address that does not exist")
         for hidden in filter(None, (exclusion.hides(path) for exclusion in self.declined)):
             # If a site that is read has the page too, it cannot be told which of the two configurations is in use.
-            yield hidden._replace(is_doubt=bool(page and page.site.configuration))
+            yield hidden._replace(is_in_doubt=bool(page.site.configuration))
         if _is_in_drafts(path):
             yield _IN_DRAFTS
-        has_partials = GENERATORS[page.site.generator if page else ""].has_partials
-        if has_partials and re.search(_PARTIAL, page.stem + posixpath.splitext(path)[1] if page else path):
-            yield Hidden("it is named as a partial, which is shown only inside other pages")
 
-    def _reasons(
-        self, page: Page, claimed: Page | None, entry: Entry | None, front: FrontMatter, period: Period
-    ) -> Iterator[Hidden]:
+    def _reasons(self, page: PageFile, entry: NavigationEntry | None) -> Iterator[Hidden]:
         """Yield every reason to leave a file out."""
-        yield from self._path_reasons(page.path, claimed)
-        if withdrawn := self._withdrawn(page.path, front):
+        yield from self._path_reasons(page.path)
+        if withdrawn := self._withdrawn(page.path, FrontMatter(0, page.front.raw)):
             yield withdrawn
         if entry is None and page.page_set.unlisted:
             yield Hidden(page.page_set.unlisted)
         if entry and "hidden" in entry:
             yield Hidden(entry["hidden"], is_served=True)
         if entry and "doubt" in entry:
-            yield Hidden(entry["doubt"], is_doubt=True)
-        yield from filter(None, (GENERATORS[page.site.generator].hides(page), opt_outs.opt_out(page.front)))
-        if period.start and period.start > self.now:
-            yield Hidden(f"it is not published until {period.start:%Y-%m-%d}")
-        if period.end and period.end <= self.now:
-            yield Hidden(f"it expired on {period.end:%Y-%m-%d}")
+            yield Hidden(entry["doubt"], is_in_doubt=True)
+        yield from page.site.generator.hides(page)
+        if opted_out := opt_outs.opt_out(page.front):
+            yield opted_out
 
 
 def _own_values(front: FrontMatter) -> dict[str, Any]:
@@ -261,7 +266,7 @@ def _is_in_drafts(path: str) -> bool:
     return "/_drafts/" in f"/{path.lower()}"
 
 
-def _version(page: Page) -> Version:
+def _version(page: PageFile) -> Version:
     """What a configuration or a setting says comes before the name of a folder."""
     page_set, folders = page.page_set, page.site.version_folders
     if folders and not page_set.version:
@@ -271,25 +276,6 @@ def _version(page: Page) -> Version:
     return Version(version=page_set.version, latest=page_set.latest)
 
 
-def _syntax(site: Site, generator: Generator) -> Syntax:
-    syntax = generator.markdown._replace(
-        extensions=generator.markdown.extensions & ~Extension(site.disabled),
-        docs_dir=None if site is _NO_SITE else site.docs_dir or ".",
-        snippet_folders=None if site.snippet_folders is None else tuple(site.snippet_folders),
-    )
-    if site.anchor_style is None:
-        return syntax._replace(anchors=UnknownAnchors)
-    return syntax._replace(anchors=generator.anchors(site.anchor_style)) if site.anchor_style else syntax
-
-
-def _style(site: Site) -> str:
-    includes = f"{site.disabled} {site.snippet_folders}" if site.disabled or site.snippet_folders else ""
-    return f"{site.generator} {site.anchor_style} {site.url or ''} {includes}".strip()
-
-
-def _title_from_name(page: Page) -> str:
-    """Make `getting-started.md` "Getting started". An index page is named after its folder."""
-    name = posixpath.basename(page.folder) if page.name.lower() in INDEX_NAMES and page.folder else page.name
-    unnumbered = re.sub(r"^(?:\d{4}-\d\d-\d\d|\d+)[-_ ]+(?=[^\W\d])", "", name)
-    words = " ".join(re.sub(r"[-_]", " ", unnumbered).split()).encode(errors="replace").decode()
-    return words.capitalize() if words.islower() else words
+def _title_from_name(page: PageFile) -> str:
+    """An index page is named after its folder."""
+    return as_title(page.folder if page.name.lower() in INDEX_NAMES and page.folder else page.name)

@@ -42,7 +42,7 @@ def their_blocks(text):
 def our_blocks(text):
     text = normalise(text)
     found, line, position = [], 0, 0
-    for each in parse_blocks(text, Plain.markdown).blocks:
+    for each in parse_blocks(text, Plain().syntax()).blocks:
         first = line + text.count("\n", position, each.start)
         line, position = first + text.count("\n", each.start, each.end), each.end
         if each.kind != block.DEFINITION:
@@ -56,7 +56,7 @@ def their_items(text):
 
 
 def our_items(text):
-    lists = [each for each in parse_blocks(text, Plain.markdown).blocks if each.kind == block.LIST]
+    lists = [each for each in parse_blocks(text, Plain().syntax()).blocks if each.kind == block.LIST]
     return [text.count("\n", 0, item.start) for each in lists for item in each.children]
 
 
@@ -70,7 +70,7 @@ def their_headings(text):
 
 
 def our_headings(text):
-    document = read_page(normalise(text), 0, Plain.markdown, IncludedFiles("page.md", {}.get), Filler())
+    document = read_page(normalise(text), 0, Plain().syntax(), IncludedFiles("page.md", {}.get), Filler())
     return [(each.level, each.title) for each in document.blocks if each.level]
 
 

@@ -6,10 +6,9 @@ from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.files import Files
 from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.sites.corrections import correct
-from mdkc_action.sites.recognition import recognise
+from mdkc_action.sites.recognition import recognise, with_version_folders
 from mdkc_action.sites.settings import SiteSettings
 from mdkc_action.sites.site_map import SiteMap
-from mdkc_action.sites.version_folders import with_version_folders
 
 HOST = "https://garden.example/"
 NOW = datetime(2030, 6, 1, tzinfo=UTC)

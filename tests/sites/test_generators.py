@@ -188,7 +188,7 @@ def test_urls_and_anchors_are_the_generators_own(site, tmp_path):
     subprocess.run([program, *arguments], cwd=tmp_path, env=os.environ | QUIET, check=True)
 
     sites = site_map(files)
-    assert [found.generator for found in sites.sites] == [site]
+    assert [found.generator.name for found in sites.sites] == [site]
     pages = [path for path in files if ".md" in path and not sites.hidden_by_path(path)]
     split = (split_document(path, files[path], sites, Sizes(100, 1500, 6000), (), files.get) for path in pages)
     found = [chunk for page in split for chunk in page.chunks]

@@ -9,8 +9,7 @@ import orjson
 import pytest
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.sites.model import site_from_json
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.registry import GENERATORS, site_from_json
 from tests.sites.invented import OUT, SITES, UNLISTED
 from tests.sites.placing import HOST, page, place_all, placements, routes, site_map
 
@@ -22,8 +21,8 @@ def test_the_pages_and_their_addresses_are_the_generators(name):
 
 
 def test_every_generator_has_an_invented_site():
-    tried = {found.generator for site in SITES.values() for found in site_map(site.files()).sites}
-    assert tried == {name for name, generator in GENERATORS.items() if generator.configuration_names}
+    tried = {found.generator.name for site in SITES.values() for found in site_map(site.files()).sites}
+    assert tried == {name for name, (_, configurations) in GENERATORS.items() if configurations}
 
 
 @pytest.mark.parametrize("name", SITES)

@@ -109,18 +109,18 @@ def test_an_embargo_ends_at_its_moment_in_the_sites_time_zone():
 def test_an_unreadable_configuration_holds_its_pages_and_no_other_sites(path, text, cause):
     sites = site_map(BOOK | {path: text, "docs/a.md": ""})
     assert [(fault.path, cause in fault.cause) for fault in sites.faults] == [(path, True)]
-    assert sites.is_held("docs/a.md") and not sites.is_held("book/src/a.md")
+    assert sites.is_unreadable("docs/a.md") and not sites.is_unreadable("book/src/a.md")
 
 
 def test_a_site_of_the_whole_repository_does_not_take_the_pages_of_an_unreadable_one():
     broken = {"_config.yml": "", "web/docusaurus.config.js": "({path: '../docs'", "docs/a.md": ""}
-    assert site_map(broken).is_held("docs/a.md")
+    assert site_map(broken).is_unreadable("docs/a.md")
 
 
 def test_settings_for_an_unreadable_site_go_to_no_other_and_declare_none():
     broken = BOOK | MKDOCS | {"mkdocs.yml": "a: ["}
-    assert site_map(broken, site_url=HOST).is_held("book/src/a.md")
-    assert site_map(broken, site="mkdocs", docs_dir="docs").is_held("docs/x.md")
+    assert site_map(broken, site_url=HOST).is_unreadable("book/src/a.md")
+    assert site_map(broken, site="mkdocs", docs_dir="docs").is_unreadable("docs/x.md")
 
 
 def test_settings_describe_the_site_with_the_most_pages():

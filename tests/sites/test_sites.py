@@ -5,7 +5,7 @@ import posixpath
 
 import pytest
 
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.registry import GENERATORS, generator_class
 from tests.chunking.pages import WATER, chunks
 from tests.sites.placing import site_map
 
@@ -69,7 +69,7 @@ def test_only_the_docs_folder_itself_is_taken_off_a_path(docs_dir):
 
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_a_site_and_its_syntax_can_go_to_a_worker(generator):
-    sent = site_map({}, site=generator, docs_dir="d"), GENERATORS[generator].markdown
+    sent = site_map({}, site=generator, docs_dir="d"), generator_class(generator)().syntax()
     assert pickle.loads(pickle.dumps(sent)) == sent
 
 

@@ -137,7 +137,7 @@ class BuiltPages:
         """The pages with a source in a site that cannot be read, and if those are the most, the pages with none."""
         folders, by_page = [folder for fault in self.sites.faults for folder in fault.folders], self.matches.by_page
         near = (page for page in by_page if any(within(by_page[page].path, folder) is not None for folder in folders))
-        frozen = {page for page in near if self.sites.is_held(by_page[page].path)}
+        frozen = {page for page in near if self.sites.is_unreadable(by_page[page].path)}
         return frozen.union(set(self.documents) - by_page.keys() if 2 * len(frozen) > len(by_page) else ())
 
     @cached_property

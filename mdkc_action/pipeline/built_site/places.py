@@ -10,8 +10,9 @@ from mdkc_action.pipeline.built_site.matching import Matches, steps_of
 from mdkc_action.readers.files import ancestors
 from mdkc_action.sites.addresses import MAX_ADDRESS
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import PageSet, Site, Version
+from mdkc_action.sites.model import PageSet, Site
 from mdkc_action.sites.placement import Placement
+from mdkc_action.sites.versions import Version
 
 _NO_SET = PageSet("")
 

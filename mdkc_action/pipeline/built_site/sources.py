@@ -21,8 +21,7 @@ from mdkc_action.readers.files import within
 from mdkc_action.readers.front_matter import FrontMatter, read_front_matter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.addresses import address
-from mdkc_action.sites.model import Page
-from mdkc_action.sites.registry import GENERATORS
+from mdkc_action.sites.model import PageFile
 from mdkc_action.sites.site_map import SiteMap
 
 _WITH_FRONT_MATTER = (".qmd", ".rmd", ".html", ".njk", ".liquid")
@@ -125,13 +124,13 @@ def _describe(source: Source, settings: Settings, sites: SiteMap, path: str) -> 
         return facts._replace(hidden=f"its source cannot be read: {error}", metadata=None, is_in_doubt=True)
 
 
-def _routed(facts: SourceFacts, page: Page) -> SourceFacts:
-    site, page_set, generator = page.site, page.page_set, GENERATORS[page.site.generator]
+def _routed(facts: SourceFacts, page: PageFile) -> SourceFacts:
+    site, page_set, generator = page.site, page.page_set, page.site.generator
     named = next(filter(None, (page.front[key].text() for key in ("permalink", "slug"))), None)
     facts = facts._replace(guessed_route=named[:_LONGEST_ROUTE]) if named else facts
-    if generator.has_every_page:
+    if not generator.traits.is_known:
         return facts
-    url, start = address(page, generator), site.template_url or site.url
+    url, start = address(page), site.template_url or site.url
     route = None if page_set.prefix is None else generator.route(page, page_set.prefix)
     if site.url_template:
         route = url.removeprefix(start) if url and start and url.startswith(start) else None
@@ -166,7 +165,7 @@ def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -
 
 def _is_in_a_site(path: str, sites: SiteMap) -> bool:
     """A file in a site's folder of pages may be passed over, as when `docs_dir` names only a part of that folder."""
-    known = (site for site in sites.sites if not GENERATORS[site.generator].has_every_page)
+    known = (site for site in sites.sites if site.generator.traits.is_known)
     folders = (page_set.folder for site in known for page_set in site.page_sets if page_set.folder or site.part)
     return any(within(path, folder) is not None for folder in folders)
 

@@ -12,11 +12,9 @@ import orjson
 
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.pipeline.built_site.matching import VERSION_NAME
-from mdkc_action.readers.files import Files
 from mdkc_action.readers.values import Value
 from mdkc_action.repo.source import FolderSource
-from mdkc_action.sites.model import PageSet, Site, Version
-from mdkc_action.sites.version_folders import with_version_folders
+from mdkc_action.sites.versions import Version, find_version_folders
 
 _RELEASED = ("latest", "stable", "current")
 _FEWEST_PAGES = 5
@@ -27,11 +25,9 @@ def find_versions(folder: Path, files: FolderSource, pages: Collection[str]) -> 
     names = sorted({name for parent in set(map(posixpath.dirname, pages)) for name in parent.split("/")})
     if not (versions := [name for name in names if re.fullmatch(VERSION_NAME, name)]):
         return {}
-    as_sources = Files({f"{page}.md" for page in pages}, {"": None}.get)
 
     def with_latest(named: list[str]) -> dict[str, Version]:
-        site = Site("hugo", "", "", [PageSet("")], templates={"values": {"latest": named}})
-        return with_version_folders(site, as_sources).version_folders
+        return find_version_folders((("", page) for page in pages), {"latest": named})
 
     named = [*_named_latest(folder, files), *(name for name in names if name in _RELEASED)]
     unsure = {name: Version(version=one["version"], latest=True) for name, one in with_latest(versions).items()}

@@ -2,34 +2,45 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypedDict
 
 from mdkc_action.markdown.syntax import Extension, Syntax
-from mdkc_action.readers.code import may_import_code
-from mdkc_action.readers.data import read_data, read_file
+from mdkc_action.readers.data import read_data
 from mdkc_action.readers.files import Files, join
-from mdkc_action.readers.javascript import EXTENSIONS, read_script, script_names
-from mdkc_action.readers.menus import Item, read_sidebars
+from mdkc_action.readers.javascript import read_script, read_script_or_data
 from mdkc_action.readers.values import UNKNOWN, Call, Value, alternatives, either, perhaps
 from mdkc_action.sites.anchors import UntitledAnchors
+from mdkc_action.sites.exclusions import Exclusion, chosen_by, excluded_by, in_doubt
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import EVERYTHING, chosen_by, exactly, excluded_by, globs, in_doubt
-from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address, with_slash
-from mdkc_action.sites.rules import Generator
-
-SITE_MODULES = ("@theme/", "@site/", "@docusaurus/")
+from mdkc_action.sites.menus import MenuItem, read_identity, read_sidebars
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits, text_option
+from mdkc_action.sites.patterns import EVERYTHING, exactly, globs
+from mdkc_action.sites.plugin_code import may_import_code
+from mdkc_action.sites.routes import as_file, as_prefix, as_title, public_url, site_address, with_slash
 
 # Each kind of content plugin, with its default folder and route.
 _KINDS = {"docs": ("docs", "docs"), "blog": ("blog", "blog"), "pages": ("src/pages", "")}
+_PARTIALS = {r"(?:^|/)_": "Docusaurus takes a name that starts with `_` for a partial"}
 _NUMBER_PREFIX = re.compile(r"^(?![0-9]+[-_.][0-9])[0-9]+\s*[-_.]+\s*(?=[^-_.\s])")
 _DATED = re.compile(r"(.*)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)")
 _COPIED = (
     "git has no pages for the site's latest version, so its build may copy them from here; "
     "if it does, name the site's folders in `include`"
 )
+
+
+class _Content(TypedDict):
+    """The options of a page set, which is one version of a plugin's content in one language."""
+
+    kind: str
+    source: str
+    translations: str
+    number_prefixes: bool | None
+    sidebars: str | None
+    labels: dict[str, str]
+    """What the sidebars call each document, by its id."""
 
 
 class _Plugin(NamedTuple):
@@ -45,17 +56,16 @@ class _Plugin(NamedTuple):
         return "" if name == "default" else name
 
 
+@dataclass(frozen=True)
 class Docusaurus(Generator):
-    name = "docusaurus"
-    configuration_names = script_names("docusaurus.config")
-    usual_folders = ("docs", "website/docs")
-    markdown = Syntax(Extension.FENCE_INCLUDES | Extension.MDX_STATEMENTS, UntitledAnchors)
-    links_start_at_base = True
-    renames_files = True
-    static_folders = ("static",)
-    front_keys = ("parse_number_prefixes", "sidebar_label")
+    name: str = "docusaurus"
+    trailing_slash: bool | None = None
+    imports_code: bool = text_option(True)
+    is_always_mdx: bool = text_option(True)
+    traits = Traits(("docs", "website/docs"), "static", _PARTIALS, links_start_at_base=True, renames_files=True)
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = read_script(path, files, root)
         originals = [page_set for plugin in _plugins(config) for page_set in _versions(plugin, root, files)]
         if not originals:
@@ -63,22 +73,23 @@ class Docusaurus(Generator):
         base = as_prefix(config["baseUrl"].text("/"))
         page_sets = list(_languages(originals, config["i18n"], base, root, files))
         url = site_address(public_url(config["url"]), base)
-        options = {"trailing_slash": config["trailingSlash"].flag()}
-        disabled = Extension.NONE if may_import_code(path, root, files) else Extension.FENCE_INCLUDES
-        if config["markdown"]["format"].text() in ("md", "detect"):
-            disabled |= Extension.MDX_STATEMENTS
-        docs_dir = originals[0].options["source"]
-        return Site(self.name, root, docs_dir, page_sets, url, base, options=options, disabled=disabled.value)
+        generator = cls(
+            trailing_slash=config["trailingSlash"].flag(),
+            imports_code=may_import_code(path, root, files),
+            is_always_mdx=config["markdown"]["format"].text() not in ("md", "detect"),
+        )
+        return Site(generator, root, _content(originals[0])["source"], page_sets, url, base, read_identity(config))
 
-    def declare(self, folder: str, files: Files) -> Site:
-        return Site(self.name, folder, folder, [PageSet(folder, exclusions=[_partials(folder)])])
+    def syntax(self) -> Syntax:
+        includes = Extension.FENCE_INCLUDES if self.imports_code else Extension.NONE
+        return Syntax(includes | Extension.MDX_STATEMENTS if self.is_always_mdx else includes, UntitledAnchors)
 
-    def entry(self, page: Page) -> Entry | None:
-        label = page.front["sidebar_label"].text() or page.page_set.options.get("labels", {}).get(_doc_id(page))
+    def entry(self, page: PageFile) -> NavigationEntry | None:
+        label = page.front["sidebar_label"].text() or _content(page.page_set)["labels"].get(_doc_id(page))
         return {"title": label} if label else None
 
-    def route(self, page: Page, prefix: str) -> str | None:
-        kind, slug = page.page_set.options.get("kind", "docs"), page.front["slug"].text()
+    def route(self, page: PageFile, prefix: str) -> str | None:
+        kind, slug = _content(page.page_set)["kind"], page.front["slug"].text()
         if kind == "docs":
             route = _doc_route(page, slug)
         elif slug:
@@ -87,10 +98,25 @@ class Docusaurus(Generator):
             route = _post_route(page.stem.removesuffix("/index"))
         else:
             route = as_file(page.stem, "", "index")
-        return None if route is None else with_slash(prefix + route, page.site.options.get("trailing_slash"))
+        return None if route is None else with_slash(prefix + route, self.trailing_slash)
 
-    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
-        return read_sidebars(_sidebars(site, page_set, config, files))
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        return _menu(_content(page_set)["sidebars"], site.root, files)
+
+
+def _content(page_set: PageSet) -> _Content:
+    """A site that only settings declare has plain docs."""
+    return page_set.options or _Content(
+        kind="docs", source="", translations="", number_prefixes=True, sidebars=None, labels={}
+    )
+
+
+def _menu(sidebars: str | None, root: str, files: Files) -> list[MenuItem]:
+    return (
+        read_sidebars(read_script_or_data(sidebars, files, root).entries().values())
+        if sidebars and files.has(sidebars)
+        else []
+    )
 
 
 def _plugins(config: Value) -> list[_Plugin]:
@@ -150,13 +176,15 @@ def _versions(plugin: _Plugin, root: str, files: Files) -> list[PageSet]:
         folder = source if name == "current" else join(root, f"{own}versioned_docs", f"version-{name}")
         is_copied = name == last and "current" not in names and not files.has_markdown(folder)
         folder = source if is_copied else folder
-        doubt = [Exclusion(folder, EVERYTHING, _COPIED, is_doubt=True)] if is_copied else []
+        doubt = [Exclusion(folder, EVERYTHING, _COPIED, is_in_doubt=True)] if is_copied else []
         if question := _why_in_doubt(plugin, name):
             doubt.append(in_doubt(question, folder))
         usual_path = "" if name == last else "next" if name == "current" else name
         path = version["path"].text(usual_path if last or not released else None)
         label = name if name != "current" else version["label"].text() or usual_path or name
-        sidebars = join(root, f"{own}versioned_sidebars", f"version-{name}-sidebars.json")
+        versioned = join(root, f"{own}versioned_sidebars", f"version-{name}-sidebars.json")
+        sidebars = options["sidebarPath"].path(root) if name == "current" else versioned
+        labels = {item.target: item.title for item in _menu(sidebars, root, files) if item.title}
         page_sets.append(
             PageSet(
                 folder,
@@ -165,15 +193,15 @@ def _versions(plugin: _Plugin, root: str, files: Files) -> list[PageSet]:
                 latest=name == last or last is None,
                 only=globs(options["include"].texts()) or None,
                 exclusions=_exclusions(options, version, folder) + doubt,
-                options={
-                    "kind": plugin.kind,
-                    "source": source,
-                    "translations": _translations_folder(plugin, name),
-                    "number_prefixes": options["numberPrefixParser"].flag(True),
-                    "labels": _labels(
-                        options["sidebarPath"].path(root) if name == "current" else sidebars, root, files
-                    ),
-                },
+                group="" if plugin.kind == "docs" else as_title(folder),
+                options=_Content(
+                    kind=plugin.kind,
+                    source=source,
+                    translations=_translations_folder(plugin, name),
+                    number_prefixes=options["numberPrefixParser"].flag(True),
+                    sidebars=sidebars,
+                    labels=labels,
+                ),
             )
         )
     return page_sets
@@ -201,15 +229,11 @@ def _translations_folder(plugin: _Plugin, version: str) -> str:
     return join(folder, version if version == "current" else f"version-{version}")
 
 
-def _partials(folder: str) -> Exclusion:
-    return Exclusion(folder, [(r"(?:^|/)_", True)], "Docusaurus takes a name that starts with `_` for a partial")
-
-
 def _exclusions(options: Value, version: Value, folder: str) -> list[Exclusion]:
     # The only list that Docusaurus exports to be spread here is that of its own defaults.
     listed = [item for item in options["exclude"].items() if not _is_from_docusaurus(item)]
     excluded = [item.raw if item.is_certain else perhaps(item.raw) for item in listed]
-    found = [_partials(folder), *excluded_by("exclude", Value(excluded), folder)]
+    found = excluded_by("exclude", Value(excluded), folder)
     if version["noIndex"].flag():
         found.append(Exclusion(folder, EVERYTHING, "its version is marked `noIndex`", is_served=True))
     return found + chosen_by("include", options["include"], folder)
@@ -217,15 +241,6 @@ def _exclusions(options: Value, version: Value, folder: str) -> list[Exclusion]:
 
 def _is_from_docusaurus(item: Value) -> bool:
     return str(getattr(item.raw, "package", "")).startswith("@docusaurus/")
-
-
-def _labels(sidebars: str | None, root: str, files: Files) -> dict[str, str]:
-    """Give the label that the sidebars give each document, by its id."""
-    if sidebars is None or not files.has(sidebars):
-        return {}
-    value = read_script(sidebars, files, root) if sidebars.endswith(EXTENSIONS) else read_data(sidebars, files)
-    labelled = (((item["id"] | item["link"]["id"]).text(), item["label"].text()) for item in value.walk())
-    return {doc_id: label for doc_id, label in labelled if doc_id and label}
 
 
 def _languages(originals: list[PageSet], i18n: Value, base: str | None, root: str, files: Files) -> Iterator[PageSet]:
@@ -240,7 +255,7 @@ def _languages(originals: list[PageSet], i18n: Value, base: str | None, root: st
         if locale["baseUrl"].is_set:
             start = _after(as_prefix(locale["baseUrl"].text()), "" if host else base)
         for original in originals:
-            folder = join(translations, original.options["translations"])
+            folder = join(translations, _content(original)["translations"])
             if not files.has_markdown(folder):
                 continue
             orphans = exactly(files.without_original(folder, original.folder))
@@ -263,23 +278,23 @@ def _after(path: str | None, base: str | None) -> str | None:
     return path.removeprefix(base) if path is not None and base is not None and path.startswith(base) else None
 
 
-def _plain_parts(page: Page) -> list[str]:
+def _plain_parts(page: PageFile) -> list[str]:
     """Split a document's path, less the numbers that only order the sidebar."""
     parts = page.stem.split("/")
-    if page.front["parse_number_prefixes"].flag() is False or page.page_set.options.get("number_prefixes") is False:
+    if page.front["parse_number_prefixes"].flag() is False or _content(page.page_set)["number_prefixes"] is False:
         return parts
     return [_NUMBER_PREFIX.sub("", part) for part in parts]
 
 
-def _doc_id(page: Page) -> str:
+def _doc_id(page: PageFile) -> str:
     *folders, name = _plain_parts(page)
     return "/".join([*folders, page.front["id"].text() or name])
 
 
-def _doc_route(page: Page, slug: str | None) -> str | None:
+def _doc_route(page: PageFile, slug: str | None) -> str | None:
     if slug and slug.startswith("/"):
         return slug.lstrip("/")
-    if page.page_set.options.get("number_prefixes", True) is None and re.search(r"(?:^|/)\d", page.stem):
+    if _content(page.page_set)["number_prefixes"] is None and re.search(r"(?:^|/)\d", page.stem):
         return None
     folder = posixpath.dirname(_doc_id(page))
     if slug:
@@ -292,18 +307,3 @@ def _doc_route(page: Page, slug: str | None) -> str | None:
 def _post_route(stem: str) -> str:
     dated = _DATED.fullmatch(stem)
     return f"{dated[2]}/{dated[3]}/{dated[4]}/{dated[1]}{dated[5]}" if dated else stem
-
-
-def _sidebars(site: Site, page_set: PageSet, config: Value, files: Files) -> list[Value]:
-    source = page_set.options.get("source")
-    if page_set.options.get("kind") != "docs":
-        return []
-    if version := re.search(r"(?:^|/)version-([^/]+)\Z", page_set.folder):
-        plugin = re.search(r"content-docs-([^/]+)/|([^/]+)_versioned_docs/", page_set.folder)
-        own = f"{plugin[1] or plugin[2]}_" if plugin else ""
-        paths = [join(site.root, f"{own}versioned_sidebars", f"version-{version[1]}-sidebars.json")]
-    else:
-        plugins = [options for options in config.walk() if options["path"].path(site.root, "docs") == source]
-        paths = [path for options in plugins if (path := options["sidebarPath"].path(site.root))]
-    sidebars = [read_file(path, site.root, files) for path in paths if files.has(path)]
-    return [sidebar for file in sidebars for sidebar in file.entries().values()]

@@ -3,41 +3,37 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.files import Files, ancestors, join
 from mdkc_action.readers.javascript import read_script_names, script_names
 from mdkc_action.readers.values import Call, Value
 from mdkc_action.sites.anchors import MarkdownAnchors
+from mdkc_action.sites.exclusions import doubts, in_doubt
 from mdkc_action.sites.generators.nextjs import next_host, read_next_configuration
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Page, PageSet, Site
-from mdkc_action.sites.patterns import doubts, globs, in_doubt
+from mdkc_action.sites.model import Generator, PageFile, PageSet, Site, Traits
+from mdkc_action.sites.patterns import globs
 from mdkc_action.sites.routes import as_folder, as_prefix, site_address, with_slash
-from mdkc_action.sites.rules import Generator
-
-_COLLECTIONS = script_names("source.config")
 
 
+@dataclass(frozen=True)
 class Fumadocs(Generator):
-    name = "fumadocs"
-    has_name_in_configuration = False
-    configuration_names = (*_COLLECTIONS, *script_names("source"))
-    usual_folders = ("content/docs",)
-    markdown = Syntax(Extension.TAG_INCLUDES, anchors=MarkdownAnchors, has_bracket_ids=True)
-    links_start_at_base = True
-    renames_files = True
-    static_folders = ("public",)
+    name: str = "fumadocs"
+    trailing_slash: bool = False
+    traits = Traits(("content/docs",), "public", links_start_at_base=True, renames_files=True)
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         if not files.mentions(path, "fumadocs"):
             return None
-        if posixpath.basename(path) in _COLLECTIONS:
+        if posixpath.basename(path).startswith("source.config."):
             return posixpath.dirname(path)
         return next((folder for folder in ancestors(path) if files.has(join(folder, "package.json"))), None)
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         paths = dict.fromkeys([path, *_loader_files(root, files)])
         scripts = [read_script_names(path, files, root).entries() for path in paths]
         names = {name: value for script in reversed(scripts) for name, value in script.items()}
@@ -54,20 +50,23 @@ class Fumadocs(Generator):
         config = read_next_configuration(root, files)
         base = as_prefix(config["basePath"].text(""))
         url = site_address(next_host(root, files), base)
-        options = {"trailing_slash": bool(config["trailingSlash"].flag())}
+        generator = cls(trailing_slash=bool(config["trailingSlash"].flag()))
         unknown = [page_set.folder for page_set in page_sets if page_set.prefix is None and not page_set.suffix]
         notes = [f"no loader with a plain `baseUrl` and known languages was found for {folder}/" for folder in unknown]
-        return Site(self.name, root, page_sets[0].folder, page_sets, url, base, options=options, notes=notes)
+        return Site(generator, root, page_sets[0].folder, page_sets, url, base, notes=notes)
 
-    def route(self, page: Page, prefix: str) -> str | None:
+    def syntax(self) -> Syntax:
+        return Syntax(Extension.TAG_INCLUDES, MarkdownAnchors, has_bracket_ids=True)
+
+    def route(self, page: PageFile, prefix: str) -> str | None:
         """A folder whose name is in parentheses only groups pages."""
         route = re.sub(r"(?<![^/])\([^/]+\)/", "", as_folder(page.stem, "index"))
-        return with_slash(prefix + route, page.site.options.get("trailing_slash", False))
+        return with_slash(prefix + route, self.trailing_slash)
 
 
 def _loader_files(root: str, files: Files) -> list[str]:
     """Find the scripts that make loaders, which by convention are called `source`."""
-    named = files.named(root, *script_names("source"), *script_names("index"))
+    named = files.named(root, *script_names("source", "index"))
     sources = [path for path in named if re.search(r"(?:^|/)source(?:/index)?\.\w+\Z", path)]
     return [path for path in sorted(sources, key=len) if files.mentions(path, "fumadocs-core/source")]
 

@@ -7,11 +7,9 @@ from mdkc_action.readers.javascript import read_script, read_script_names, scrip
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.routes import public_url
 
-CONFIGURATION_NAMES = script_names("next.config")
-
 
 def read_next_configuration(root: str, files: Files) -> Value:
-    path = files.first(join(root, name) for name in CONFIGURATION_NAMES)
+    path = files.first(join(root, name) for name in script_names("next.config"))
     return read_script(path, files, root) if path else Value()
 
 

@@ -3,41 +3,41 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from mdkc_action.markdown.syntax import Extension, Syntax
-from mdkc_action.readers.code import may_import_code
 from mdkc_action.readers.data import read_data
 from mdkc_action.readers.files import Files, ancestors, join
 from mdkc_action.readers.javascript import read_script, script_names
-from mdkc_action.readers.menus import MAX_DEPTH
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.anchors import UntitledAnchors
-from mdkc_action.sites.generators.nextjs import CONFIGURATION_NAMES, next_host
+from mdkc_action.sites.exclusions import Exclusion
+from mdkc_action.sites.generators.nextjs import next_host
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
+from mdkc_action.sites.menus import MAX_DEPTH
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits, text_option
+from mdkc_action.sites.plugin_code import may_import_code
 from mdkc_action.sites.routes import as_folder, as_prefix, site_address, with_slash
-from mdkc_action.sites.rules import Generator
 
 _HIDDEN = "a `_meta` file gives it `display: hidden`"
 _IN_DOUBT = "only running a `_meta` file would tell its `display`; name the page in `include`"
 
 
+@dataclass(frozen=True)
 class Nextra(Generator):
-    name = "nextra"
-    has_name_in_configuration = False
-    configuration_names = CONFIGURATION_NAMES
-    usual_folders = ("content", "src/content", "pages", "src/pages")
-    markdown = Syntax(Extension.FENCE_INCLUDES, anchors=UntitledAnchors, has_bracket_ids=True)
-    links_start_at_base = True
-    renames_files = True
-    static_folders = ("public",)
-    front_keys = ("sidebarTitle",)
+    name: str = "nextra"
+    trailing_slash: bool = False
+    imports_code: bool = text_option(True)
+    traits = Traits(
+        ("content", "src/content", "pages", "src/pages"), "public", links_start_at_base=True, renames_files=True
+    )
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         return posixpath.dirname(path) if files.mentions(path, "'nextra'", '"nextra"') else None
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = read_script(path, files, root)
         page_sets = []
         for name in ("content", "pages", "app"):
@@ -51,15 +51,21 @@ class Nextra(Generator):
         entries = {stem: entry for page_set in page_sets for stem, entry in _entries(page_set.folder, root, files)}
         for stem, entry in _global_entries(page_sets, root, files):
             entries[stem] = entry | entries.get(stem, {})
-        options = {"trailing_slash": bool(config["trailingSlash"].flag())}
-        disabled = 0 if may_import_code(path, root, files) else Extension.FENCE_INCLUDES.value
-        return Site(self.name, root, page_sets[0].folder, page_sets, url, base, entries, options, disabled=disabled)
+        generator = cls(
+            trailing_slash=bool(config["trailingSlash"].flag()), imports_code=may_import_code(path, root, files)
+        )
+        return Site(generator, root, page_sets[0].folder, page_sets, url, base, entries=entries)
 
-    def entry(self, page: Page) -> Entry | None:
+    def syntax(self) -> Syntax:
+        return Syntax(
+            Extension.FENCE_INCLUDES if self.imports_code else Extension.NONE, UntitledAnchors, has_bracket_ids=True
+        )
+
+    def entry(self, page: PageFile) -> NavigationEntry | None:
         """A folder's entry describes its index page, and hides everything in it."""
         entries, stem = page.site.entries, join(page.page_set.folder, page.stem)
         own = entries.get(stem) or (entries.get(posixpath.dirname(stem)) if page.name in ("index", "page") else None)
-        entry = (own or Entry()).copy()
+        entry = (own or NavigationEntry()).copy()
         if any("hidden" in entries.get(folder, ()) for folder in ancestors(stem)):
             entry["hidden"] = _HIDDEN
         elif any("doubt" in entries.get(folder, ()) for folder in ancestors(stem)):
@@ -68,11 +74,11 @@ class Nextra(Generator):
             entry["title"] = title
         return entry or None
 
-    def route(self, page: Page, prefix: str) -> str | None:
+    def route(self, page: PageFile, prefix: str) -> str | None:
         route = as_folder(page.stem, "index")
-        if page.page_set.options.get("is_app"):
+        if page.page_set.only:  # which only the `app` folder has
             route = re.sub(r"\([^/]*\)/", "", as_folder(page.stem, "page"))
-        return with_slash(prefix + route, page.site.options.get("trailing_slash", False))
+        return with_slash(prefix + route, self.trailing_slash)
 
 
 def _page_sets(kind: str, folder: str, config: Value, files: Files) -> list[PageSet]:
@@ -80,7 +86,7 @@ def _page_sets(kind: str, folder: str, config: Value, files: Files) -> list[Page
     main = PageSet(folder, language=language_tag(default))
     if kind == "app":
         private = Exclusion(folder, [(r"(?:^|/)[_\[@]", True)], "it is in a private or dynamic folder of the app")
-        return [replace(main, only=[(r"(?:^|/)page\.mdx?\Z", True)], exclusions=[private], options={"is_app": True})]
+        return [replace(main, only=[(r"(?:^|/)page\.mdx?\Z", True)], exclusions=[private])]
     partials = Exclusion(folder, [(r"(?:^|/)(?:_app|_document)\.|\[", True)], "it is a template of the site")
     prefix = as_prefix(config["contentDirBasePath"].text("")) if kind == "content" else ""
     main = replace(main, prefix=prefix, exclusions=[partials])
@@ -95,13 +101,13 @@ def _page_sets(kind: str, folder: str, config: Value, files: Files) -> list[Page
     return page_sets
 
 
-def _entries(folder: str, root: str, files: Files) -> Iterator[tuple[str, Entry]]:
+def _entries(folder: str, root: str, files: Files) -> Iterator[tuple[str, NavigationEntry]]:
     for path in files.named(folder, "_meta.json", *script_names("_meta")):
         meta = read_data(path, files) if path.endswith(".json") else read_script(path, files, root)
         yield from _described(meta, posixpath.dirname(path), 0)
 
 
-def _global_entries(page_sets: list[PageSet], root: str, files: Files) -> Iterator[tuple[str, Entry]]:
+def _global_entries(page_sets: list[PageSet], root: str, files: Files) -> Iterator[tuple[str, NavigationEntry]]:
     """One file in the `app` folder can describe every page, by its route."""
     names = script_names("_meta.global")
     path = files.first(join(root, app, name) for app in ("app", "src/app") for name in names)
@@ -112,9 +118,9 @@ def _global_entries(page_sets: list[PageSet], root: str, files: Files) -> Iterat
         yield from _described(meta, page_set.folder, 0)
 
 
-def _described(meta: Value, folder: str, depth: int) -> Iterator[tuple[str, Entry]]:
+def _described(meta: Value, folder: str, depth: int) -> Iterator[tuple[str, NavigationEntry]]:
     for name, item in meta.entries().items() if depth < MAX_DEPTH else ():
-        entry = Entry()
+        entry = NavigationEntry()
         if title := item.text() or item["title"].text():
             entry["title"] = title
         if item["display"].text() == "hidden":

@@ -1,32 +1,31 @@
 """Rspress, with a folder for each version and, inside that, for each language."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.data import read_data
 from mdkc_action.readers.files import Files, join
-from mdkc_action.readers.javascript import read_script, script_names
+from mdkc_action.readers.javascript import read_script, read_script_or_data
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.anchors import MarkdownAnchors
+from mdkc_action.sites.exclusions import Exclusion, excluded_by, in_doubt
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import excluded_by, globs, in_doubt
+from mdkc_action.sites.menus import MenuItem, read_identity, read_sidebars
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits
+from mdkc_action.sites.patterns import globs
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
-from mdkc_action.sites.rules import Generator
 
 
+@dataclass(frozen=True)
 class Rspress(Generator):
-    name = "rspress"
-    configuration_names = script_names("rspress.config")
-    usual_folders = ("docs",)
-    markdown = Syntax(Extension.FENCE_INCLUDES, anchors=MarkdownAnchors)
-    links_name_files = True
-    links_start_at_base = True
-    renames_files = True
-    static_folders = ("docs/public",)
+    name: str = "rspress"
+    ending: str = ".html"
+    traits = Traits(("docs",), "docs/public", links_name_files=True, links_start_at_base=True, renames_files=True)
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = read_script(path, files, root)
         folder = config["root"].path(root, "docs")
         folder = join(root, "docs") if folder is None else folder
@@ -58,11 +57,17 @@ class Rspress(Generator):
         # Before `siteOrigin`, only the sitemap and feed plugins were told the address.
         hosts = [host for value in [config["siteOrigin"], *config.find("siteUrl")] if (host := public_url(value))]
         url = site_address(next(iter(hosts), None), base)
-        options = {"ending": "" if config["route"]["cleanUrls"].flag() else ".html"}
-        return Site(self.name, root, folder, page_sets, url, base, dict(_labels(folder, files)), options)
+        generator = cls(ending="" if config["route"]["cleanUrls"].flag() else ".html")
+        return Site(generator, root, folder, page_sets, url, base, read_identity(config), dict(_labels(folder, files)))
 
-    def route(self, page: Page, prefix: str) -> str | None:
-        return prefix + as_file(page.stem, page.site.options.get("ending", ".html"), "index")
+    def syntax(self) -> Syntax:
+        return Syntax(Extension.FENCE_INCLUDES, MarkdownAnchors)
+
+    def route(self, page: PageFile, prefix: str) -> str | None:
+        return prefix + as_file(page.stem, self.ending, "index")
+
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        return read_sidebars(read_script_or_data(site.configuration or "", files, site.root).find("sidebar"))
 
 
 def _unlisted(versions: Value, version: str, folder: str) -> list[Exclusion]:
@@ -70,7 +75,7 @@ def _unlisted(versions: Value, version: str, folder: str) -> list[Exclusion]:
     return [in_doubt("whether `versions` has its version", folder)] if is_in_doubt else []
 
 
-def _labels(folder: str, files: Files) -> Iterator[tuple[str, Entry]]:
+def _labels(folder: str, files: Files) -> Iterator[tuple[str, NavigationEntry]]:
     for path in files.named(folder, "_meta.json"):
         for item in read_data(path, files).items():
             name, label = item["name"].text(), item["label"].text()

@@ -1,92 +1,86 @@
 """Starlight, the docs theme of Astro."""
 
 import posixpath
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import Anchors
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.files import Files, join
-from mdkc_action.readers.javascript import read_script, read_script_names, script_names
+from mdkc_action.readers.javascript import read_script, read_script_names, read_script_or_data, script_names
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.context import Context
+from mdkc_action.sites.exclusions import Exclusion, chosen_by
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import chosen_by
+from mdkc_action.sites.menus import MenuItem, read_identity, read_sidebars
+from mdkc_action.sites.model import PARTIALS, Generator, PageFile, PageSet, Site, Traits
 from mdkc_action.sites.routes import as_file, as_folder, as_prefix, public_url, site_address, with_slash
-from mdkc_action.sites.rules import Generator
 
 _PACKAGE = "@astrojs/starlight"
+_UNDERSCORED = {r"(?:^|/)_[^/]*\Z": "Astro leaves out a file whose name starts with `_`"}
 
 
 class StarlightAnchors(Anchors):
     smart_dashes = True
 
 
+@dataclass(frozen=True)
 class Starlight(Generator):
-    name = "starlight"
-    configuration_names = script_names("astro.config")
-    usual_folders = ("src/content/docs", "docs/src/content/docs")
-    markdown = Syntax(Extension.PERCENT_TAGS | Extension.PARTIAL_TAGS, anchors=StarlightAnchors)
-    renames_files = True
-    static_folders = ("public",)
+    name: str = "starlight"
+    builds_files: bool = False
+    trailing_slash: bool = True
+    traits = Traits(
+        ("src/content/docs", "docs/src/content/docs"), "public", _UNDERSCORED | PARTIALS, renames_files=True
+    )
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         root = posixpath.dirname(path)
         return root if files.mentions(path, _PACKAGE) or files.mentions(join(root, "package.json"), _PACKAGE) else None
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = read_script(path, files, root)
-        theme = Value(next(iter(config.calls(_PACKAGE)), None))
+        theme = _theme(config)
         source = config["srcDir"].path(root, "src")
         source = join(root, "src") if source is None else source
         folder = join(source, "content/docs")
-        collections = files.first(
-            join(source, name) for stem in ("content.config", "content/config") for name in script_names(stem)
-        )
+        collections = files.first(join(source, name) for name in script_names("content.config", "content/config"))
         has_own_ids = collections is not None and files.mentions(collections, "generateId")
-        main = PageSet(
-            folder,
-            None if has_own_ids else "",
-            exclusions=[_partials(folder), *_unloaded(collections, root, folder, files)],
-        )
+        main = PageSet(folder, None if has_own_ids else "", exclusions=_unloaded(collections, root, folder, files))
         page_sets = _with_versions(_languages(main, theme), theme)
         base = as_prefix(config["base"].text("/"))
-        options = {
-            "as_files": config["build"]["format"].text() in ("file", "preserve"),
-            "trailing_slash": config["trailingSlash"].text() != "never",
-        }
-        notes = (
-            ["its content collection has a `generateId` function, so its addresses are unknown"] if has_own_ids else []
-        )
+        builds_files = config["build"]["format"].text() in ("file", "preserve")
+        generator = cls(builds_files=builds_files, trailing_slash=config["trailingSlash"].text() != "never")
+        notes = ["its content collection has a `generateId` function, so it has no addresses"] if has_own_ids else []
         url = site_address(public_url(config["site"]), base)
-        return Site(self.name, root, folder, page_sets, url, base, options=options, notes=notes)
+        return Site(generator, root, folder, page_sets, url, base, read_identity(theme), notes=notes)
 
-    def declare(self, folder: str, files: Files) -> Site:
-        return Site(self.name, folder, folder, [PageSet(folder, exclusions=[_partials(folder)])])
+    def syntax(self) -> Syntax:
+        return Syntax(Extension.PERCENT_TAGS | Extension.PARTIAL_TAGS, StarlightAnchors)
 
-    def route(self, page: Page, prefix: str) -> str | None:
+    def route(self, page: PageFile, prefix: str) -> str | None:
         """A page's slug has the folders of its language and version in it."""
         slug = (page.front["slug"].text() or "").strip("/")
         slug = slug or "/".join(part.lower().translate(Anchors.letters) for part in (prefix + page.stem).split("/"))
-        options = page.site.options
-        if options.get("as_files") and options["trailing_slash"]:
+        if self.builds_files and self.trailing_slash:
             return as_file(slug.removesuffix("/index"), ".html", "index")
-        return with_slash(as_folder(slug, "index"), options.get("trailing_slash", True))
+        return with_slash(as_folder(slug, "index"), self.trailing_slash)
 
     def filler(self, context: Context) -> Filler:
-        if not context.page.path.endswith(".mdoc"):
+        if not context.path.endswith(".mdoc"):
             return super().filler(context)
-        from mdkc_action.sites.templates.markdoc import MarkdocFiller
+        from mdkc_action.sites.markdoc import MarkdocFiller
 
         return MarkdocFiller(context)
 
-    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
-        return Value(next(iter(super().name_and_menus(path, site, files).calls("@astrojs/starlight")), None))
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        return read_sidebars(_theme(read_script_or_data(site.configuration or "", files, site.root)).find("sidebar"))
 
 
-def _partials(folder: str) -> Exclusion:
-    return Exclusion(folder, [(r"(?:^|/)_[^/]*\Z", True)], "Astro leaves out a file whose name starts with `_`")
+def _theme(config: Value) -> Value:
+    return Value(next(iter(config.calls(_PACKAGE)), None))
 
 
 def _unloaded(collections: str | None, root: str, folder: str, files: Files) -> list[Exclusion]:

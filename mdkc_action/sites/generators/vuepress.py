@@ -2,48 +2,50 @@
 
 import posixpath
 import re
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.files import Files, join
-from mdkc_action.readers.javascript import EXTENSIONS, read_script, script_names
+from mdkc_action.readers.javascript import EXTENSIONS, read_script, read_script_or_data
 from mdkc_action.readers.values import Value
+from mdkc_action.sites.anchors import UnknownAnchors, VitePressAnchors
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.dates import read_date
-from mdkc_action.sites.generators.vitepress import VitePressAnchors, home_page, sidebar_titles
+from mdkc_action.sites.exclusions import Exclusion, chosen_by
+from mdkc_action.sites.generators.vitepress import announced_address, sidebar_titles
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Page, PageSet, Site
-from mdkc_action.sites.patterns import EVERYTHING, chosen_by, wildcards
+from mdkc_action.sites.menus import MenuItem, read_identity, read_sidebars
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits, text_option
+from mdkc_action.sites.patterns import EVERYTHING, wildcards
 from mdkc_action.sites.routes import as_file, as_prefix, public_url, site_address
-from mdkc_action.sites.rules import Generator
 
 
+@dataclass(frozen=True)
 class VuePress(Generator):
-    name = "vuepress"
-    configuration_names = (*script_names("vuepress.config"), *script_names("config"), "config.yml", "config.toml")
-    usual_folders = ("docs", "")
-    markdown = Syntax(
-        Extension.COMMENT_INCLUDES | Extension.ARROW_INCLUDES | Extension.AT_CODE_INCLUDES, anchors=VitePressAnchors
+    name: str = "vuepress"
+    permalink_pattern: str | None = ""
+    has_includes: bool = text_option(True)
+    has_own_slugs: bool = text_option(False)
+    traits = Traits(
+        ("docs", ""), ".vuepress/public", links_name_files=True, links_start_at_base=True, renames_files=True
     )
-    links_name_files = True
-    links_start_at_base = True
-    renames_files = True
-    static_folders = (".vuepress/public",)
-    front_keys = ("date", "permalinkPattern")
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         folder, name = posixpath.split(path)
         if name.startswith("vuepress."):
             # The folder of the pages is given on the command line.
             return join(folder, "docs") if files.has_markdown(join(folder, "docs")) else folder
         return posixpath.dirname(folder) if posixpath.basename(folder) == ".vuepress" else None
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = read_script(path, files, root) if path.endswith(EXTENSIONS) else read_mapping(path, files)
         exclusions = chosen_by("pagePatterns", config["pagePatterns"] | config["patterns"], root)
-        exclusions += [one for options in config.find("encrypt") for one in _encrypted(options, root)]
+        exclusions += [_encrypted(options, root) for options in config.find("encrypt")]
         locales = {key.strip("/"): locale["lang"].text() for key, locale in config["locales"].entries().items()}
         main = PageSet(root, language=language_tag(locales.pop("", None), config["lang"].text()), exclusions=exclusions)
         translations = [
@@ -53,21 +55,26 @@ class VuePress(Generator):
         # The host is an option of the theme, or of the sitemap and feed plugins.
         hosts = {public_url(value) for value in config.find("hostname")} - {None}
         base = as_prefix(config["base"].text("/"))
-        url = site_address(hosts.pop() if len(hosts) == 1 else None, base) or home_page(config, base)
-        entries = {join(root, stem): Entry(title=title) for stem, title in sidebar_titles(config)}
+        url = site_address(hosts.pop() if len(hosts) == 1 else None, base) or announced_address(config, base)
+        entries = {join(root, stem): NavigationEntry(title=title) for stem, title in sidebar_titles(config).items()}
         slugify = config["markdown"]["slugify"] | config["markdown"]["anchor"]["slugify"]
-        options = {"pattern": (config["permalinkPattern"] | config["permalink"]).text("")}
-        style = None if slugify.is_set else ""
-        has_includes = config.calls("markdownIncludePlugin") or any(one.raw for one in config.find("include"))
-        disabled = 0 if has_includes else Extension.COMMENT_INCLUDES.value
-        page_sets = [main, *translations]
-        return Site(self.name, root, root, page_sets, url, base, entries, options, [], style, disabled)
+        generator = cls(
+            permalink_pattern=(config["permalinkPattern"] | config["permalink"]).text(""),
+            has_includes=bool(config.calls("markdownIncludePlugin")) or any(one.raw for one in config.find("include")),
+            has_own_slugs=slugify.is_set,
+        )
+        return Site(generator, root, root, [main, *translations], url, base, read_identity(config), entries)
 
-    def route(self, page: Page, prefix: str) -> str | None:
+    def syntax(self) -> Syntax:
+        code = Extension.ARROW_INCLUDES | Extension.AT_CODE_INCLUDES
+        anchors = UnknownAnchors if self.has_own_slugs else VitePressAnchors
+        return Syntax(code | Extension.COMMENT_INCLUDES if self.has_includes else code, anchors)
+
+    def route(self, page: PageFile, prefix: str) -> str | None:
         if permalink := page.front["permalink"].text():
             return permalink.lstrip("/")
         inferred = prefix + as_file(page.stem, ".html", "index", "README", "readme", "Readme")
-        pattern = page.front["permalinkPattern"].text() or page.site.options.get("pattern", "")
+        pattern = page.front["permalinkPattern"].text() or self.permalink_pattern
         if pattern == "":
             return inferred
         date = read_date(page.front["date"].text())
@@ -79,17 +86,17 @@ class VuePress(Generator):
         return prefix + re.sub(r":(\w+)", lambda field: fields[field[1]], pattern).lstrip("/")
 
     def filler(self, context: Context) -> Filler:
-        from mdkc_action.sites.templates.substitutions import VueFiller
+        from mdkc_action.sites.generators.vitepress.templates import VueFiller
 
         return VueFiller(context)
 
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        return read_sidebars(read_script_or_data(site.configuration or "", files, site.root).find("sidebar"))
 
-def _encrypted(options: Value, root: str) -> list[Exclusion]:
+
+def _encrypted(options: Value, root: str) -> Exclusion:
     """Follow the themes that put a password on the whole site, or on each page under some routes."""
     routes = [*options["config"].entries(), *options["rules"].entries()]
     patterns = wildcards(route.lstrip("/").removesuffix(".html") + "*" for route in routes)
-    return [
-        Exclusion(
-            root, EVERYTHING if options["global"].may_be(True) else patterns, "its site encrypts it", is_stated=True
-        )
-    ]
+    is_global = options["global"].may_be(True)
+    return Exclusion(root, EVERYTHING if is_global else patterns, "its site encrypts it", is_stated=True)

@@ -3,17 +3,32 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown.source import normalise
 from mdkc_action.readers.files import ConfigurationError, Files, ancestors, join, within
 from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.readers.values import Value, as_template_values, merged, with_lower_keys
+from mdkc_action.sites.exclusions import Exclusion, excluded_by
+from mdkc_action.sites.generators.hugo.configuration import ContentTree, PageMatcher
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, chooses
-from mdkc_action.sites.patterns import EVERYTHING, all_but, excluded_by, globs, regexes
+from mdkc_action.sites.model import PageFile, PageSet
+from mdkc_action.sites.patterns import EVERYTHING, Patterns, all_but, chooses, globs, regexes
 from mdkc_action.sites.routes import public_url
+
+
+class MountOptions(TypedDict):
+    """The options of a page set, which is one mount in one language."""
+
+    code: str
+    target: str
+    permalinks: list[tuple[PageMatcher, str]]
+
+
+def mount_of(page_set: PageSet) -> MountOptions:
+    found: MountOptions = page_set.options
+    return found
 
 
 class _Mount(NamedTuple):
@@ -86,11 +101,7 @@ def _page_set(config: Value, mount: _Mount, code: str, default: str) -> PageSet:
         language_tag(written, code if is_said else None),
         exclusions=exclusions,
         url=host,
-        options={
-            "code": code,
-            "target": mount.target,
-            "permalinks": list(_permalinks(permalinks)),
-        },
+        options=MountOptions(code=code, target=mount.target, permalinks=list(_permalinks(permalinks))),
     )
 
 
@@ -104,9 +115,7 @@ def _mount_exclusions(mount: _Mount) -> list[Exclusion]:
     excluded = mount.options["excludefiles"].texts() + [item[1:].strip() for item in listed if item.startswith("!")]
     included = mount.options["includefiles"].texts() + [item for item in listed if not item.startswith("!")]
     patterns = (all_but(_globs(included)) if included else []) + _globs(excluded)
-    return (
-        [Exclusion(mount.source, patterns, "the mount of its folder leaves it out", is_stated=True)] if patterns else []
-    )
+    return [Exclusion(mount.source, patterns, "its folder's mount leaves it out", is_stated=True)] if patterns else []
 
 
 def _globs(patterns: list[str]) -> Patterns:
@@ -114,20 +123,20 @@ def _globs(patterns: list[str]) -> Patterns:
     return globs((item.replace("**.", "**/*.") for item in patterns), ignore_case=True)
 
 
-def _permalinks(listed: Any) -> Iterator[dict[str, Any]]:
+def _permalinks(listed: Any) -> Iterator[tuple[PageMatcher, str]]:
     """Yield each permalink pattern with the pages that it is for. Of those that fit a page, the first applies."""
     if isinstance(listed, list):
         for item in Value(listed).items():
-            yield {"pattern": item["pattern"].text() or "", **_target(item["target"])}
+            yield _matcher(item["target"]), item["pattern"].text() or ""
         return
     for key, value in Value(listed).entries().items():
         kind, patterns = (key, value.entries()) if isinstance(value.raw, dict) else ("page", {key: value})
         for section, pattern in patterns.items():
             paths = [("^[^/]*\\Z", True)] if section == "/" else globs([section], ignore_case=True)
-            yield {"pattern": pattern.text() or "", "paths": paths, "kinds": globs([kind]), "languages": None}
+            yield PageMatcher(paths=paths, kinds=globs([kind]), languages=None), pattern.text() or ""
 
 
-def _target(target: Value) -> dict[str, Any]:
+def _matcher(target: Value) -> PageMatcher:
     """Translate a page matcher. Unlike other globs, its path does not choose what is under the folder that it names."""
     paths = [path.replace("{/", "{").replace(",/", ",") for path in target["path"].texts()]
     languages = (target["lang"] | target["sites"]["matrix"]["languages"]).texts()
@@ -138,34 +147,32 @@ def _target(target: Value) -> dict[str, Any]:
     }
 
 
-def fits(target: dict[str, Any], page: Page) -> bool:
+def fits(matcher: PageMatcher, page: PageFile) -> bool:
     """Say whether a page is among those that a cascade or a permalink pattern is for."""
-    asked = {"paths": logical_path(page), "kinds": kind(page), "languages": page.page_set.options.get("code", "")}
-    return all(target[key] is None or chooses(target[key], value) for key, value in asked.items())
+    choices = matcher["paths"], matcher["kinds"], matcher["languages"]
+    facts = logical_path(page), kind(page), mount_of(page.page_set)["code"]
+    return all(patterns is None or chooses(patterns, fact) for patterns, fact in zip(choices, facts, strict=True))
 
 
-def content_stem(page: Page) -> str:
+def content_stem(page: PageFile) -> str:
     """Give a page's stem in the tree of content. A mount may be of a single file."""
-    target: str = page.page_set.options.get("target", "")
+    target = mount_of(page.page_set)["target"]
     return posixpath.splitext(target)[0] if page.path == page.page_set.folder else join(target, page.stem)
 
 
-def logical_path(page: Page) -> str:
+def logical_path(page: PageFile) -> str:
     folder, name = posixpath.split(stem := content_stem(page))
     return folder if name in ("index", "_index") else stem
 
 
-def kind(page: Page) -> str:
+def kind(page: PageFile) -> str:
     if not logical_path(page):
         return "home"
     return "section" if content_stem(page).endswith("/_index") else "page"
 
 
-def structure(config: Value, page_sets: list[PageSet], files: Files) -> dict[str, Any]:
-    """Find the leaf bundles, the sections and the cascades, which a page's own path and text do not tell."""
-    bundles: dict[str, bool] = {}
-    sections: dict[str, list[str]] = {}
-    cascades: dict[str, list[dict[str, Any]]] = {}
+def read_tree(config: Value, page_sets: list[PageSet], files: Files) -> ContentTree:
+    tree = ContentTree(bundles={}, sections={}, cascades={})
     plain = [page_set for page_set in page_sets if not page_set.suffix]
     suffixes = dict.fromkeys(page_set.suffix for page_set in page_sets)
     names = [f"{stem}{suffix}.md" for stem in ("index", "_index") for suffix in suffixes]
@@ -173,19 +180,19 @@ def structure(config: Value, page_sets: list[PageSet], files: Files) -> dict[str
         for path in files.named(page_set.folder, *names):
             if any(len(other.folder) > len(page_set.folder) and within(path, other.folder) for other in plain):
                 continue
-            folder = join(page_set.options["target"], posixpath.dirname(within(path, page_set.folder) or ""))
+            folder = join(mount_of(page_set)["target"], posixpath.dirname(within(path, page_set.folder) or ""))
             stem, _, suffix = posixpath.basename(path).removesuffix(".md").partition(".")
-            code = suffix or page_set.options["code"]
+            code = suffix or mount_of(page_set)["code"]
             if stem == "_index":
-                sections.setdefault(folder, []).append(code)
+                tree["sections"].setdefault(folder, []).append(code)
                 if found := _cascades(_front_cascade(path, files)):
-                    cascades[f"{code}:{folder}"] = found
+                    tree["cascades"][f"{code}:{folder}"] = found
             elif folder:
-                bundles[posixpath.dirname(path)] = True
+                tree["bundles"][posixpath.dirname(path)] = True
     for page_set in page_sets:
-        code = page_set.options["code"]
-        cascades[code] = _cascades(config["languages"][code]["cascade"]) + _cascades(config["cascade"])
-    return {"bundles": bundles, "sections": sections, "cascades": cascades}
+        code = mount_of(page_set)["code"]
+        tree["cascades"][code] = _cascades(config["languages"][code]["cascade"]) + _cascades(config["cascade"])
+    return tree
 
 
 def _front_cascade(path: str, files: Files) -> Value:
@@ -200,31 +207,28 @@ def _front_cascade(path: str, files: Files) -> Value:
     return Value(with_lower_keys(front.values))["cascade"]
 
 
-def _cascades(listed: Value) -> list[dict[str, Any]]:
+def _cascades(listed: Value) -> list[tuple[PageMatcher, Any]]:
     found = []
     for cascade in listed.items():
         target = cascade["target"] | cascade["_target"]
         values = {key: value.raw for key, value in cascade.entries().items() if key not in ("target", "_target")}
         if chooses(globs(target["environment"].texts() or ["*"]), "production"):
-            found.append({"values": as_template_values(values), **_target(target)})
+            found.append((_matcher(target), as_template_values(values)))
     return found
 
 
-def cascaded(page: Page) -> dict[str, Any]:
+def cascaded(page: PageFile, tree: ContentTree) -> dict[str, Any]:
     """Give the front matter that cascades to a page. The nearest section that sets a key decides."""
-    options = page.site.options
-    if not options:
-        return {}
-    code, default = page.page_set.options["code"], page.site.page_sets[0].options["code"]
+    code, default = mount_of(page.page_set)["code"], mount_of(page.site.page_sets[0])["code"]
     found = []
     for folder in ancestors(content_stem(page)):
         # A section that has no page in this language takes the default language's.
-        language = code if code in options["sections"].get(folder, ()) else default
-        found += options["cascades"].get(f"{language}:{folder}", [])
+        language = code if code in tree["sections"].get(folder, ()) else default
+        found += tree["cascades"].get(f"{language}:{folder}", [])
     values: dict[str, Any] = {}
-    for cascade in reversed(found + options["cascades"][code]):
-        if fits(cascade, page):
-            values = merged(values, cascade["values"])
+    for matcher, more in reversed(found + tree["cascades"][code]):
+        if fits(matcher, page):
+            values = merged(values, more)
     return values
 
 
@@ -241,8 +245,8 @@ def is_for_role(sites: Value, role: str) -> bool:
     return not listed or chooses(globs(reversed(listed), with_contents=False), role)
 
 
-def is_resource(page: Page) -> bool:
+def is_resource(page: PageFile, tree: ContentTree) -> bool:
     """Say whether a file is in a leaf bundle without being that bundle's page."""
     folders = ancestors(page.path)
     above = folders[1:] if page.name in ("index", "_index") else folders
-    return any(folder in page.site.options.get("bundles", ()) for folder in above)
+    return any(folder in tree["bundles"] for folder in above)

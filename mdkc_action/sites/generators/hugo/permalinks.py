@@ -5,9 +5,10 @@ import re
 import unicodedata
 
 from mdkc_action.readers.files import ancestors, join
-from mdkc_action.sites.generators.hugo.content import fits, kind, logical_path
+from mdkc_action.sites.generators.hugo.configuration import HugoOptions
+from mdkc_action.sites.generators.hugo.content import fits, kind, logical_path, mount_of
 from mdkc_action.sites.generators.hugo.dates import date_of, slug_of
-from mdkc_action.sites.model import Page
+from mdkc_action.sites.model import PageFile
 
 _TOKEN = re.compile(r":(\w+)(?:\[([^\]]*)\])?")
 _SLICE = re.compile(r"(\d{0,3})(?::(\d{0,3}|last))?|last")
@@ -16,53 +17,52 @@ _DATE_TOKENS = {"year": "%Y", "month": "%m", "day": "%d", "monthname": "%B", "we
 _DATE_TOKENS |= {"2006": "%Y", "06": "%y", "01": "%m", "02": "%d", "Jan": "%b", "January": "%B"}
 
 
-def route(page: Page, prefix: str) -> str | None:
+def route(page: PageFile, prefix: str, options: HugoOptions) -> str | None:
     if url := page.front["url"].text():
-        written = _expand(url, page)
+        written = _expand(url, page, options)
         if written is None:
             return None
         # Only an address that does not start with a slash is under the language's folder.
         written = written.lstrip("/") if written.startswith("/") else prefix + written
         return written if not written or "." in posixpath.basename(written) else written.rstrip("/") + "/"
-    patterns = (item["pattern"] for item in page.page_set.options.get("permalinks", ()) if fits(item, page))
+    patterns = (pattern for matcher, pattern in mount_of(page.page_set)["permalinks"] if fits(matcher, page))
     path: str | None = logical_path(page)
     if kind(page) != "home" and (pattern := next(patterns, None)):
-        path = _expand(pattern, page)
-    elif kind(page) == "page" and (slug := slug_of(page)):
+        path = _expand(pattern, page, options)
+    elif kind(page) == "page" and (slug := slug_of(page, options)):
         path = join(posixpath.dirname(logical_path(page)), slug.strip("/"))
     if path is None:
         return None
-    path = _sanitised(join(path.strip("/")), page)
+    path = _sanitised(join(path.strip("/")), options)
     if not path or path.endswith(".html"):
         return prefix + path
-    return prefix + path + (".html" if page.site.options.get("ugly") and kind(page) == "page" else "/")
+    return prefix + path + (".html" if options.is_ugly and kind(page) == "page" else "/")
 
 
-def _sanitised(path: str, page: Page) -> str:
-    options = page.site.options
-    if options.get("drops_accents"):
+def _sanitised(path: str, options: HugoOptions) -> str:
+    if options.drops_accents:
         path = "".join(char for char in unicodedata.normalize("NFD", path) if unicodedata.category(char) != "Mn")
     kept = "".join(char for char in path if char in "-_./+~#@ " or unicodedata.category(char)[0] in "LNM")
     joined = re.sub(r" *- *| +", "-", kept.strip())
-    return joined if options.get("keeps_case") else joined.lower()
+    return joined if options.keeps_case else joined.lower()
 
 
-def _expand(pattern: str, page: Page) -> str | None:
+def _expand(pattern: str, page: PageFile, options: HugoOptions) -> str | None:
     """Fill in the tokens of a pattern, or give None if one of them is not known."""
-    values = {token[0]: _token(token[1], token[2], page) for token in _TOKEN.finditer(pattern)}
+    values = {token[0]: _token(token[1], token[2], page, options) for token in _TOKEN.finditer(pattern)}
     return None if None in values.values() else _TOKEN.sub(lambda token: values[token[0]] or "", pattern)
 
 
-def _token(name: str, part: str | None, page: Page) -> str | None:
+def _token(name: str, part: str | None, page: PageFile, options: HugoOptions) -> str | None:
     if name in _DATE_TOKENS:
-        date = date_of(page, "date")
+        date = date_of(page, "date", options)
         return date.strftime(_DATE_TOKENS[name]) if date else None
     if name == "sections":
-        return _slice(_sections(page), part)
-    slug, base_name = slug_of(page), posixpath.basename(logical_path(page))
+        return _slice(_sections(page, options), part)
+    slug, base_name = slug_of(page, options), posixpath.basename(logical_path(page))
     title = (page.front["title"].text() or "").replace("/", "-") or None
     value = {
-        "section": "".join(_sections(page)[:1]),
+        "section": "".join(_sections(page, options)[:1]),
         "title": title,
         "slug": slug or title,
         "filename": base_name,
@@ -70,15 +70,14 @@ def _token(name: str, part: str | None, page: Page) -> str | None:
         "slugorfilename": slug or base_name,
         "slugorcontentbasename": slug or base_name,
     }.get(name)
-    return value and _sanitised(value, page)
+    return value and _sanitised(value, options)
 
 
-def _sections(page: Page) -> list[str]:
+def _sections(page: PageFile, options: HugoOptions) -> list[str]:
     """List the folders down to a page's section. A top folder is always a section, and another needs an `_index`."""
     path = logical_path(page)
     folders = ancestors(path + "/_index" if kind(page) == "section" else path)
-    known = page.site.options.get("sections", {})
-    section = next(folder for folder in folders if "/" not in folder or folder in known)
+    section = next(folder for folder in folders if "/" not in folder or folder in options.tree["sections"])
     return section.split("/") if section else []
 
 

@@ -7,8 +7,8 @@ from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.files import Files, join
 from mdkc_action.readers.python import parse_python
 from mdkc_action.readers.values import Value
-from mdkc_action.sites.model import Exclusion, Patterns
-from mdkc_action.sites.patterns import EVERYTHING, exactly, excluded_by, gitignore, globs, in_doubt, regexes, wildcards
+from mdkc_action.sites.exclusions import Exclusion, excluded_by, in_doubt
+from mdkc_action.sites.patterns import EVERYTHING, Patterns, exactly, gitignore, globs, regexes, wildcards
 
 _SOUNDS_LIKE_HIDING = re.compile(r"exclu|filter|draft|crypt|password|protect|private|unpublish")
 _UNDERSTOOD = ("exclude", "exclude-search", "exclude-unused-files", "encryptcontent")

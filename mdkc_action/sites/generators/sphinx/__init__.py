@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from mdkc_action.expansion.filler import Filler
@@ -10,16 +11,18 @@ from mdkc_action.markdown.anchors import Anchors, target_id
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.files import Files, join, within
-from mdkc_action.readers.menus import MAX_DEPTH, Item
 from mdkc_action.readers.python import read_python
-from mdkc_action.readers.values import Value, as_template_values
+from mdkc_action.readers.template_values import find
+from mdkc_action.readers.values import as_template_values
 from mdkc_action.sites.context import Context
+from mdkc_action.sites.exclusions import Exclusion, chosen_by, excluded_by
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Exclusion, Page, PageSet, Patterns, Site
-from mdkc_action.sites.patterns import chosen_by, excluded_by, globs
+from mdkc_action.sites.menus import MAX_DEPTH, MenuItem, read_identity
+from mdkc_action.sites.model import Generator, PageFile, PageSet, Site, Traits, text_option
+from mdkc_action.sites.patterns import Patterns, globs
 from mdkc_action.sites.routes import as_folder, public_url
-from mdkc_action.sites.rules import Generator
 
+_USUAL_FOLDERS = ("docs/source", "docs", "doc/source", "doc", "source", "")
 _READ_THE_DOCS = (".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml")
 _BUILDS_FOLDERS = ("-b dirhtml", "-M dirhtml", "--builder dirhtml", "--builder=dirhtml", "make dirhtml")
 
@@ -42,24 +45,28 @@ class SphinxAnchors(Anchors):
         return slug
 
 
+@dataclass(frozen=True)
 class Sphinx(Generator):
-    name = "sphinx"
-    configuration_names = ("conf.py",)
-    usual_folders = ("docs/source", "docs", "doc/source", "doc", "source", "")
-    resolves_fragments = True
-    markdown = Syntax(Extension.MYST_INCLUDES | Extension.MYST_COMMENTS, SphinxAnchors)
-    links_name_files = True
-    yes_is_true = True
+    name: str = "sphinx"
+    ending: str | None = ".html"
+    settings: Any = None
+    """The single values of `conf.py`, for the directives that ask for one."""
+    is_myst: bool = text_option(True)
+    substitutes: bool = text_option(False)
+    traits = Traits(_USUAL_FOLDERS, links_name_files=True, resolves_fragments=True, yes_is_true=True)
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         reads_markdown = files.mentions(path, "myst_", "myst-", "recommonmark", "m2r", "sphinx_mdinclude")
         return posixpath.dirname(path) if reads_markdown else None
 
-    def declined(self, path: str, files: Files) -> list[Exclusion]:
+    @classmethod
+    def declined(cls, path: str, files: Files) -> list[Exclusion]:
         root = posixpath.dirname(path)
         return excluded_by("exclude_patterns", read_python(path, files)["exclude_patterns"], root, _patterns)
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = read_python(path, files)
         not_sources = [name for key in ("templates_path", "html_static_path") for name in config[key].texts()]
         exclusions = [
@@ -70,43 +77,45 @@ class Sphinx(Generator):
         page_set = PageSet(root, language=language_tag(config["language"].text()), exclusions=exclusions)
         url = public_url(config["html_baseurl"]) or public_url(config["ogp_site_url"])
         ending = (config["html_link_suffix"] | config["html_file_suffix"]).text(".html")
-        options = {"ending": "/" if _builds_folders(path, files) else ending}
-        disabled = Extension.NONE if files.mentions(path, "myst") else Extension.MYST_INCLUDES
-        return Site(self.name, root, root, [page_set], url, options=options, disabled=disabled.value)
+        plain = {name: value.raw for name, value in config.entries().items() if not isinstance(value.raw, list | dict)}
+        generator = cls(
+            ending="/" if _builds_folders(path, files) else ending,
+            # Sphinx has a default for the one setting that a directive of its own asks for.
+            settings=as_template_values({"todo_include_todos": False} | plain),
+            is_myst=files.mentions(path, "myst"),
+            substitutes="substitution" in config["myst_enable_extensions"].texts(),
+        )
+        values = as_template_values(config["myst_substitutions"].raw) if generator.substitutes else None
+        return Site(generator, root, root, [page_set], url, "", read_identity(config), values=values)
 
-    def route(self, page: Page, prefix: str) -> str | None:
-        ending = page.site.options.get("ending", ".html")
-        if ending is None:
+    def syntax(self) -> Syntax:
+        includes = Extension.MYST_INCLUDES if self.is_myst else Extension.NONE
+        return Syntax(includes | Extension.MYST_COMMENTS, SphinxAnchors)
+
+    def route(self, page: PageFile, prefix: str) -> str | None:
+        if self.ending is None:
             return None
-        return prefix + (as_folder(page.stem, "index") if ending == "/" else f"{page.stem}{ending}")
+        return prefix + (as_folder(page.stem, "index") if self.ending == "/" else page.stem + self.ending)
 
-    def file_route(self, file: Page) -> str | None:
+    def file_route(self, file: PageFile) -> str | None:
         """Sphinx gathers pictures in one folder, and gives other files an address with a hash in it."""
         name = posixpath.basename(file.path)
         if (within(file.path, file.page_set.folder) or "").startswith("_static/"):
             return super().file_route(file)
         return f"_images/{name}" if name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")) else None
 
-    def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
-        config = read_python(path, files)
-        plain = {name: value.raw for name, value in config.entries().items() if not isinstance(value.raw, list | dict)}
-        # Sphinx has a default for the one setting that a directive of its own asks for.
-        found = {"settings": as_template_values({"todo_include_todos": False} | plain)}
-        if "substitution" in config["myst_enable_extensions"].texts():
-            found |= {"substitutes": True, "values": as_template_values(config["myst_substitutions"].raw)}
-        return found
-
     def filler(self, context: Context) -> Filler:
-        from mdkc_action.sites.templates.substitutions import MystFiller
+        from mdkc_action.sites.generators.sphinx.templates import MystFiller
 
-        return MystFiller(context)
+        return MystFiller(context, self.substitutes)
 
-    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
-        return read_python(path, files)
+    def find_value(self, kind: str, keys: list[str], page: PageFile, files: Files) -> Any:
+        return find(self.settings, keys) if kind == "setting" else super().find_value(kind, keys, page, files)
 
-    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        config = read_python(site.configuration or "", files)
         root = (config["root_doc"] | config["master_doc"]).text() or "index"
-        return [Item((), root), *_toctrees(page_set.folder, root, (), files, {root}, 0)]
+        return [MenuItem((), root), *_toctrees(page_set.folder, root, (), files, {root}, 0)]
 
 
 def _patterns(patterns: list[str]) -> Patterns:
@@ -126,7 +135,7 @@ def _builds_folders(configuration: str, files: Files) -> bool:
 
 def _toctrees(
     folder: str, stem: str, groups: tuple[str, ...], files: Files, seen: set[str], depth: int
-) -> Iterator[Item]:
+) -> Iterator[MenuItem]:
     path = files.first(join(folder, stem + extension) for extension in (".md", ".rst"))
     for _, fenced, indented in re.findall(_TOCTREE, (files.read(path) or "") + "\n" if path else ""):
         body = fenced or indented
@@ -136,5 +145,5 @@ def _toctrees(
             target = join(written[1:]) if written.startswith("/") else join(posixpath.dirname(stem), written)
             if written and ":" not in written and target not in seen and depth < MAX_DEPTH:
                 seen.add(target)
-                yield Item(inner, target)
+                yield MenuItem(inner, target)
                 yield from _toctrees(folder, target, inner, files, seen, depth + 1)

@@ -32,7 +32,7 @@ _IN_PRODUCTION = {
 }
 _MAX_NESTING = 30
 
-Call = Callable[[list[Any]], Any]
+_Resolve = Callable[[list[Any]], Any]
 """Gives the value of a field or a function, such as `[".Get", 0]`. Raises UnresolvedError."""
 
 
@@ -52,7 +52,7 @@ class _Action:
     otherwise: "list[_Action]" = field(default_factory=list)
 
 
-def find_printing(template: str, content: re.Pattern[str], call: Call) -> int | None:
+def find_printing(template: str, content: re.Pattern[str], call: _Resolve) -> int | None:
     """Give the offset of an action that prints what `content` finds, or None if none does.
 
     Raises UnresolvedError if only the build could tell.
@@ -97,7 +97,7 @@ def _with_branches(action: _Action, found: Iterator[re.Match[str]], depth: int) 
 
 
 class _Run:
-    def __init__(self, content: re.Pattern[str], call: Call) -> None:
+    def __init__(self, content: re.Pattern[str], call: _Resolve) -> None:
         self._content, self._call = content, call
         self._values: dict[str, Any] = {}
         self._holders: set[str] = set()

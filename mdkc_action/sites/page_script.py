@@ -32,7 +32,7 @@ class _TrackedPaths(frozenset[str]):
     context: Context
 
     def __contains__(self, path: object) -> bool:
-        return bool(self.context.ask("file", f"path {path}"))
+        return bool(self.context.find("file", str(path)))
 
 
 class PageScript:
@@ -111,7 +111,7 @@ class PageScript:
 
         paths = _TrackedPaths()
         paths.context = self._context
-        return Modules(Files(paths, self._bytes), self._context.page.site.root, PRODUCTION)
+        return Modules(Files(paths, self._bytes), self._context.root, PRODUCTION)
 
     @cached_property
     def _scope(self) -> Scope:

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from mdkc_action.readers.files import Files, ancestors, join, within
-from mdkc_action.readers.menus import Item
-from mdkc_action.readers.values import Value
+from mdkc_action.sites.folder_order import FolderOrder
+from mdkc_action.sites.menus import MenuItem
 from mdkc_action.sites.model import PageSet, Site
-from mdkc_action.sites.navigation.folders import FolderOrder
-from mdkc_action.sites.registry import GENERATORS
-from mdkc_action.sites.routes import INDEX_NAMES
+from mdkc_action.sites.routes import INDEX_NAMES, as_title
 
 _NUMBER_PREFIX = re.compile(r"(?:^|(?<=/))\d+[-_. ]+(?=\D)")
 
@@ -27,7 +25,7 @@ class Listed(NamedTuple):
     front: Mapping[str, Any]
 
 
-def in_navigation_order(site: Site, config: Value, pages: list[Listed], files: Files) -> dict[str, tuple[str, ...]]:
+def in_navigation_order(site: Site, pages: list[Listed], files: Files) -> dict[str, tuple[str, ...]]:
     """Give the groups of each page, by path and in order. Pages that the menu lacks come after those that it has."""
     by_set: dict[int, list[Listed]] = {}
     for page in pages:
@@ -38,17 +36,21 @@ def in_navigation_order(site: Site, config: Value, pages: list[Listed], files: F
         page_set = site.page_sets[number]
         own.sort(key=lambda page: (folders.key(page.path), page.path))
         titles = {posixpath.dirname(page.path): page.title for page in own if _is_index(page.path)}
-        menu = GENERATORS[site.generator].menu(site, page_set, config, files)
+        menu = list(site.generator.menu(site, page_set, files))
         for page, groups, top in _arrange(page_set, menu, own):
             inner = within(posixpath.dirname(page.path), top) or ""
             above = [join(top, folder) for folder in reversed(ancestors(f"{inner}/")) if inner and folder]
-            labels = [folders.label(folder) or titles.get(folder) or _label(folder) for folder in above]
-            own_name = [_label(page_set.folder)] if page_set.options.get("kind") in ("blog", "pages") else []
-            ordered.setdefault(page.path, (*own_name, *groups, *labels))
+            labels = [
+                folders.label(folder) or titles.get(folder) or as_title(_NUMBER_PREFIX.sub("", folder))
+                for folder in above
+            ]
+            ordered.setdefault(page.path, tuple(filter(None, (page_set.group, *groups, *labels))))
     return ordered
 
 
-def _arrange(page_set: PageSet, menu: list[Item], pages: list[Listed]) -> Iterator[tuple[Listed, tuple[str, ...], str]]:
+def _arrange(
+    page_set: PageSet, menu: list[MenuItem], pages: list[Listed]
+) -> Iterator[tuple[Listed, tuple[str, ...], str]]:
     """Yield each page, perhaps more than once, with its groups and the folder under which folders are groups too."""
     names: dict[str, Listed] = {}
     for kind in zip(*(_names(page, page_set) for page in pages), strict=True):
@@ -90,8 +92,3 @@ def _set_number(site: Site, path: str) -> int:
 
 def _is_index(path: str) -> bool:
     return posixpath.basename(path).lower().partition(".")[0] in INDEX_NAMES
-
-
-def _label(folder: str) -> str:
-    words = " ".join(re.sub(r"[-_]", " ", _NUMBER_PREFIX.sub("", posixpath.basename(folder))).split())
-    return words.capitalize() if words.islower() else words

@@ -2,26 +2,25 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.anchors import to_ascii
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.data import read_mapping
 from mdkc_action.readers.files import Files, join
-from mdkc_action.readers.menus import Item, read_summary
-from mdkc_action.readers.outline import Group, read_outline
 from mdkc_action.readers.values import Value, as_template_values
 from mdkc_action.sites.anchors import UntitledAnchors
 from mdkc_action.sites.context import Context
+from mdkc_action.sites.exclusions import Exclusion, Hidden
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Site
+from mdkc_action.sites.menus import MenuItem
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits
 from mdkc_action.sites.patterns import EVERYTHING, exactly
 from mdkc_action.sites.routes import as_folder, as_prefix
-from mdkc_action.sites.rules import Generator
-
-_SPACE_FILES = (".gitbook.yaml", ".gitbook.yml")
+from mdkc_action.sites.summary import SummaryPart, read_summary, summary_menu
 
 
 class _Space(NamedTuple):
@@ -37,34 +36,29 @@ class GitBookAnchors(UntitledAnchors):
         return f"id-{slug}" if slug[:1].isdigit() else slug
 
 
+@dataclass(frozen=True)
 class GitBook(Generator):
-    name = "gitbook"
-    has_name_in_configuration = False
-    configuration_names = ("gitbook-docs.yaml", "docs.yaml", *_SPACE_FILES, "SUMMARY.md")
-    usual_folders = ("",)
-    navigation_names_files = True
-    markdown = Syntax(Extension.PERCENT_TAGS | Extension.PERCENT_INCLUDES, anchors=GitBookAnchors)
-    links_name_files = True
-    links_start_at_base = True
-    renames_files = True
-    front_keys = ("if",)
+    name: str = "gitbook"
+    traits = Traits(navigation_names_files=True, links_name_files=True, links_start_at_base=True, renames_files=True)
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         root, name = posixpath.split(path)
         if name == "SUMMARY.md":
             # A space needs no configuration, but GitBook keeps its images and includes in this folder.
             return root if files.has_folder(join(root, ".gitbook")) else None
         return root if name != "docs.yaml" or files.mentions(path, "gitbook.com/", "type: space") else None
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         spaces = [_Space(root)]
         if path.endswith("docs.yaml"):
             spaces = list(_spaces(read_mapping(path, files)["site"]["structure"], root, Value()))
         page_sets: list[PageSet] = []
-        entries: dict[str, Entry] = {}
+        entries: dict[str, NavigationEntry] = {}
         for space in spaces:
-            config_path = files.first(join(space.folder, name) for name in _SPACE_FILES)
-            config = read_mapping(config_path, files) if config_path else Value()
+            config_path = files.first(join(space.folder, name) for name in (".gitbook.yaml", ".gitbook.yml"))
+            config = read_mapping(config_path or "", files)
             folder = config["root"].path(space.folder, ".") or ""
             summary = config["structure"]["summary"].path(folder, "SUMMARY.md") or ""
             readme = config["structure"]["readme"].path(folder, "README.md") or ""
@@ -73,29 +67,32 @@ class GitBook(Generator):
                 exclusions.append(Exclusion(folder, EVERYTHING, space.hidden, is_stated=True))
             unlisted = "`SUMMARY.md` does not list it" if files.has(summary) else None
             page_sets.append(PageSet(folder, space.prefix, space.language, exclusions=exclusions, unlisted=unlisted))
-            entries |= {posixpath.splitext(readme)[0]: Entry(route="")} if files.has(readme) else {}
+            entries |= {posixpath.splitext(readme)[0]: NavigationEntry(route="")} if files.has(readme) else {}
             entries |= _entries(summary, folder, files)
-        return Site(self.name, root, page_sets[0].folder, page_sets, None, None, entries) if page_sets else None
+        if not page_sets:
+            return None
+        variables = files.first(join(folder, ".gitbook/vars.yaml") for folder in (page_sets[0].folder, root))
+        values = as_template_values(read_mapping(variables or "", files).raw)
+        return Site(cls(), root, page_sets[0].folder, page_sets, base=None, entries=entries, values=values)
 
-    def hides(self, page: Page) -> Hidden | None:
-        is_conditional = page.front["if"].is_set
-        return Hidden("its front matter shows it only `if` a visitor fits", is_served=True) if is_conditional else None
+    def syntax(self) -> Syntax:
+        return Syntax(Extension.PERCENT_TAGS | Extension.PERCENT_INCLUDES, GitBookAnchors)
 
-    def route(self, page: Page, prefix: str) -> str | None:
+    def hides(self, page: PageFile) -> Iterable[Hidden]:
+        if page.front["if"].is_set:
+            yield Hidden("its front matter shows it only `if` a visitor fits", is_served=True)
+
+    def route(self, page: PageFile, prefix: str) -> str | None:
         entry = self.entry(page) or {"route": as_folder(page.stem, "README").lower()}
         return (prefix + entry["route"]).rstrip("/")
 
-    def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
-        found = files.first(join(folder, ".gitbook/vars.yaml") for folder in (site.docs_dir, site.root))
-        return {"values": as_template_values(read_mapping(found, files).raw)} if found else {}
-
     def filler(self, context: Context) -> Filler:
-        from mdkc_action.sites.templates.substitutions import GitBookFiller
+        from mdkc_action.sites.generators.gitbook.templates import GitBookFiller
 
         return GitBookFiller(context)
 
-    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
-        return list(read_summary(page_set.folder, files))
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        return summary_menu(page_set.folder, files)
 
 
 def _spaces(structure: Value, root: str, section: Value, hidden: str | None = None) -> Iterator[_Space]:
@@ -113,16 +110,18 @@ def _spaces(structure: Value, root: str, section: Value, hidden: str | None = No
             yield _Space(folder, prefix, language_tag(item["content"]["language"].text()), reason)
 
 
-def _entries(summary: str, folder: str, files: Files) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
-    for link in read_outline(summary, files):
+def _entries(summary: str, folder: str, files: Files) -> dict[str, NavigationEntry]:
+    entries: dict[str, NavigationEntry] = {}
+    for link in read_summary(summary, files):
         if "://" in link.target or not link.target:
             continue
         group = [_group_slug(link.group)] if link.group and link.group.level > 1 else []
         slugs = [_page_slug(item.target) for item in (*link.parents, link)]
         # The first page is the space's own.
         route = "/".join(group + slugs) if entries else ""
-        entries.setdefault(posixpath.splitext(join(folder, link.target))[0], Entry(title=link.title, route=route))
+        entries.setdefault(
+            posixpath.splitext(join(folder, link.target))[0], NavigationEntry(title=link.title, route=route)
+        )
     return entries
 
 
@@ -131,7 +130,7 @@ def _page_slug(target: str) -> str:
     return _slug(posixpath.basename(folder) if name.lower() == "readme" and folder else name)
 
 
-def _group_slug(group: Group) -> str:
+def _group_slug(group: SummaryPart) -> str:
     chosen = re.search(r'\bid="([^"]+)"', group.html)
     return chosen[1] if chosen else _slug(group.title)
 

@@ -22,10 +22,10 @@ from mdkc_action.markdown.withheld import without_texts
 from mdkc_action.readers.template_values import UNREADABLE, Opaque, UnresolvedError, as_short_text
 from mdkc_action.readers.values import NULL, OTHER_KEYS, UNKNOWN, as_template_values
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.templates.substitutions import late_value
+from mdkc_action.sites.substitutions import late_value
 
 if TYPE_CHECKING:
-    from mdkc_action.sites.templates.scripts import PageScript
+    from mdkc_action.sites.page_script import PageScript
 
 MAX_EXPRESSIONS = 5000
 
@@ -209,7 +209,7 @@ class _Expressions:
 
     @cached_property
     def _script(self) -> "PageScript":
-        from mdkc_action.sites.templates.scripts import PageScript
+        from mdkc_action.sites.page_script import PageScript
 
         statements = list(self._statements)
         for module in _NAMED_FROM_MDX.findall(self._header):

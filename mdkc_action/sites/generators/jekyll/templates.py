@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -76,12 +76,12 @@ def _items(value: Any) -> list[Any]:
 
 
 class JekyllFiller(Filler):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, set_by_plugins: Collection[str]) -> None:
         super().__init__(context.variable)
-        self._context = context
+        self._reader = _JekyllReader(self, context, set_by_plugins)
 
     def text_passes(self) -> list[TextPass]:
-        return [_JekyllReader(self, self._context).fill_text]
+        return [self._reader.fill_text]
 
 
 class _JekyllReader(LiquidReader):
@@ -99,9 +99,9 @@ class _JekyllReader(LiquidReader):
         "group_by": _group_by,
     }
 
-    def __init__(self, filler: Filler, context: Context) -> None:
+    def __init__(self, filler: Filler, context: Context, set_by_plugins: Collection[str]) -> None:
         super().__init__(filler, self._variable)
-        self._context = context
+        self._context, self._set_by_plugins = context, set_by_plugins
 
     def output(self, node: TemplateNode, text: str, scope: Scope) -> str:
         tag = node.tags[0]
@@ -112,7 +112,6 @@ class _JekyllReader(LiquidReader):
 
     def statement(self, node: TemplateNode, text: str, scope: Scope) -> list[Edit]:
         name, argument = node.tags[0][:2]
-        page = self._context.page
         if name == "highlight" and node.bodies:
             code = self.body(node, text, scope)
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", code))])
@@ -122,10 +121,10 @@ class _JekyllReader(LiquidReader):
             return super().statement(node, text, scope)
         target = re.sub(r"\{\{(.*?)\}\}", lambda inner: as_text(self.evaluate(inner[1].strip(), scope)), file[1])
         if name in ("link", "post_url"):
-            path = self._context.ask("file", f"{name} {target}")
+            path = self._context.find(name, target)
             if not path:
                 raise UnresolvedError
-            return self.replaced(node, posixpath.relpath(f"/{path}", f"/{posixpath.dirname(page.path)}"))
+            return self.replaced(node, posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._context.path)}"))
         # A theme that is installed as a gem has includes of its own, so a missing one is no fault of the page.
         if not (path := self._included_file(name, target)):
             raise UnresolvedError
@@ -150,11 +149,11 @@ class _JekyllReader(LiquidReader):
 
     def _included_file(self, tag_name: str, name: str) -> str | None:
         """Jekyll refuses a name that could lead out of the folder."""
+        if re.search(r"[./]{2}", name):
+            return None
         if tag_name == "include_relative":
-            folder = posixpath.dirname(self.files.trail[-1])
-        else:
-            folder = join(self._context.page.site.docs_dir, self._context.value("option", ["includes"]) or "_includes")
-        return None if re.search(r"[./]{2}", name) else self._context.ask("file", f"path {join(folder, name)}")
+            return self._context.find("file", join(posixpath.dirname(self.files.trail[-1]), name))
+        return self._context.find("include", name)
 
     def _variable(self, keys: Sequence[str]) -> Any:
         context, root, rest = self._context, keys[0], keys[1:]
@@ -174,4 +173,4 @@ class _JekyllReader(LiquidReader):
     def _is_made_by_the_build(self, root: str, keys: Sequence[str]) -> bool:
         if root not in _MADE_BY_THE_BUILD or not keys or keys[0] in _MADE_BY_THE_BUILD[root].split():
             return True
-        return bool(self._context.value("option", ["collections" if root == "site" else "set_by_plugins", keys[0]]))
+        return root == "page" and keys[0] in self._set_by_plugins

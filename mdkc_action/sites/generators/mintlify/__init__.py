@@ -3,7 +3,8 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from mdkc_action.expansion.filler import Filler
@@ -11,14 +12,14 @@ from mdkc_action.markdown.anchors import Anchors
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.readers.data import read_data, read_mapping
 from mdkc_action.readers.files import ConfigurationError, Files, join
-from mdkc_action.readers.menus import Item, read_sidebars
 from mdkc_action.readers.values import Value, as_template_values
 from mdkc_action.sites.context import Context
+from mdkc_action.sites.exclusions import Exclusion, Hidden
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Site
+from mdkc_action.sites.menus import MenuItem, read_identity, read_sidebars
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits
 from mdkc_action.sites.patterns import gitignore
 from mdkc_action.sites.routes import as_folder, public_url
-from mdkc_action.sites.rules import Generator
 
 _MAX_REFERENCES = 1000
 _MAX_REFERENCE_DEPTH = 5
@@ -41,27 +42,25 @@ class MintlifyAnchors(Anchors):
         return slug if count == 1 or not slug else f"{slug}-{count}"
 
 
+@dataclass(frozen=True)
 class Mintlify(Generator):
-    name = "mintlify"
-    configuration_names = ("docs.json", "mint.json")
-    usual_folders = ("",)
-    navigation_names_files = True
-    markdown = Syntax(Extension.MDX_STATEMENTS, MintlifyAnchors)
-    links_name_files = True
-    links_start_at_base = True
-    renames_files = True
-    front_keys = ("groups", "public", "sidebarTitle")
+    name: str = "mintlify"
+    public: Mapping[str, bool] = field(default_factory=dict)
+    """The pages in the groups that are marked as public, by their paths without extensions."""
+    traits = Traits(navigation_names_files=True, links_name_files=True, links_start_at_base=True, renames_files=True)
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         return posixpath.dirname(path) if files.mentions(path, "mintlify.com/", '"navigation"') else None
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
-        config = read_configuration(path, files)
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
+        config = _read_configuration(path, files)
         if not config["navigation"].is_set:
             return None
         shows_all = config["seo"]["indexing"].text() == "all" or config["seo"]["indexHiddenPages"].flag()
-        entries: dict[str, Entry] = {}
-        for name, entry in _pages(config["navigation"], Entry(), _old_versions(config["versions"])):
+        entries: dict[str, NavigationEntry] = {}
+        for name, entry in _pages(config["navigation"], NavigationEntry(), _old_versions(config["versions"])):
             if shows_all:
                 entry.pop("hidden", None)
             stem = _stem(root, name)
@@ -78,42 +77,40 @@ class Mintlify(Generator):
         )
         url = public_url(config["seo"]["metatags"]["canonical"] | config["metadata"]["canonical"])
         public = [part for part in config["navigation"].walk() if part["public"].flag()]
-        stems = [_stem(root, name) for part in public for name, _ in _pages(Value([part.raw]), Entry(), {})]
-        options = {"public": dict.fromkeys(stems, True)}
-        return Site(self.name, root, root, [page_set], url, None, entries, options)
+        stems = [_stem(root, name) for part in public for name, _ in _pages(Value([part.raw]), NavigationEntry(), {})]
+        generator, values = cls(public=dict.fromkeys(stems, True)), as_template_values(config["variables"].raw)
+        return Site(generator, root, root, [page_set], url, None, read_identity(config), entries, values)
 
-    def entry(self, page: Page) -> Entry | None:
+    def syntax(self) -> Syntax:
+        return Syntax(Extension.MDX_STATEMENTS, MintlifyAnchors)
+
+    def entry(self, page: PageFile) -> NavigationEntry | None:
         entries, stem = page.site.entries, posixpath.splitext(page.path)[0]
         entry = entries.get(stem, entries.get(stem.removesuffix("/index")))
         title = page.front["sidebarTitle"].text()
         return entry | {"title": title} if entry is not None and title else entry
 
-    def hides(self, page: Page) -> Hidden | None:
+    def hides(self, page: PageFile) -> Iterable[Hidden]:
         if page.front["groups"].texts():
-            return Hidden("its front matter keeps it to `groups` of readers", is_served=True)
+            yield Hidden("its front matter keeps it to `groups` of readers", is_served=True)
         # A site marks some groups as public only if it asks the readers of the others to sign in.
-        public, stem = page.site.options.get("public"), posixpath.splitext(page.path)[0]
-        is_public = not public or stem in public or stem.removesuffix("/index") in public
+        stem = posixpath.splitext(page.path)[0]
+        is_public = not self.public or stem in self.public or stem.removesuffix("/index") in self.public
         if not page.front["public"].flag(is_public):
-            return Hidden("it is not `public`, so its readers must sign in", is_served=True)
-        return Hidden("it is only a link to another address") if page.front["url"].text() else None
+            yield Hidden("it is not `public`, so its readers must sign in", is_served=True)
+        if page.front["url"].text():
+            yield Hidden("it is only a link to another address")
 
-    def route(self, page: Page, prefix: str) -> str | None:
+    def route(self, page: PageFile, prefix: str) -> str | None:
         return (prefix + as_folder(page.stem, "index")).rstrip("/")
 
-    def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
-        return {"values": as_template_values(read_mapping(path, files)["variables"].raw)}
-
     def filler(self, context: Context) -> Filler:
-        from mdkc_action.sites.templates.mintlify import MintlifyFiller
+        from mdkc_action.sites.generators.mintlify.templates import MintlifyFiller
 
         return MintlifyFiller(context)
 
-    def name_and_menus(self, path: str, site: Site, files: Files) -> Value:
-        return read_configuration(path, files)
-
-    def menu(self, site: Site, page_set: PageSet, config: Value, files: Files) -> list[Item]:
-        return read_sidebars([config["navigation"]])
+    def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
+        return read_sidebars([_read_configuration(site.configuration or "", files)["navigation"]])
 
 
 class _References:
@@ -141,7 +138,7 @@ class _References:
         return referred | siblings if isinstance(referred, dict) else referred
 
 
-def read_configuration(path: str, files: Files) -> Value:
+def _read_configuration(path: str, files: Files) -> Value:
     return Value(_References(files).resolve(read_mapping(path, files).raw, [path]))
 
 
@@ -149,14 +146,14 @@ def _stem(root: str, name: str) -> str:
     return join(root, name.strip("/").removesuffix(".mdx").removesuffix(".md"))
 
 
-def _old_versions(versions: Value) -> dict[str, Entry]:
+def _old_versions(versions: Value) -> dict[str, NavigationEntry]:
     """Read the versions of a `mint.json`, which its groups name. One that has a locale is a translation."""
     named = {name: item for item in versions.items() if (name := item.text() or item["name"].text())}
     default = _default(named)
     return {
-        name: Entry(language=language)
+        name: NavigationEntry(language=language)
         if (language := language_tag(item["locale"].text()))
-        else Entry(version=name, latest=name == default)
+        else NavigationEntry(version=name, latest=name == default)
         for name, item in named.items()
     }
 
@@ -166,7 +163,9 @@ def _default(versions: dict[str, Value]) -> str | None:
     return next(iter(marked or versions), None)
 
 
-def _pages(division: Value, around: Entry, versions: dict[str, Entry]) -> Iterator[tuple[str, Entry]]:
+def _pages(
+    division: Value, around: NavigationEntry, versions: dict[str, NavigationEntry]
+) -> Iterator[tuple[str, NavigationEntry]]:
     """Yield each page in a division of the navigation, with what the divisions around it say."""
     items = division.items()
     named = {name: item for item in items if (name := item["version"].text())}
@@ -176,7 +175,7 @@ def _pages(division: Value, around: Entry, versions: dict[str, Entry]) -> Iterat
             yield name, entry
             continue
         if version := item["version"].text():
-            entry |= versions.get(version) or Entry(version=version, latest=version == _default(named))
+            entry |= versions.get(version) or NavigationEntry(version=version, latest=version == _default(named))
         if language := language_tag(item["language"].text()):
             entry["language"] = language
         if item["searchable"].flag():
@@ -187,5 +186,5 @@ def _pages(division: Value, around: Entry, versions: dict[str, Entry]) -> Iterat
             yield from _pages(item[key], entry, versions)
 
 
-def _obscurity(entry: Entry) -> tuple[bool, bool]:
+def _obscurity(entry: NavigationEntry) -> tuple[bool, bool]:
     return "hidden" in entry, not entry.get("latest", True)

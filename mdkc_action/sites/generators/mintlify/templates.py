@@ -8,8 +8,8 @@ from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import TextPass
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.readers.template_values import UnresolvedError, as_short_text
-from mdkc_action.sites.templates.mdx import MdxFiller
-from mdkc_action.sites.templates.substitutions import BRACES
+from mdkc_action.sites.mdx import MdxFiller
+from mdkc_action.sites.substitutions import BRACES
 
 
 class MintlifyFiller(MdxFiller):

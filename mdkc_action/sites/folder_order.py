@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from mdkc_action.readers.data import read_file
 from mdkc_action.readers.files import Files, join
-from mdkc_action.readers.javascript import script_names
+from mdkc_action.readers.javascript import read_script_or_data, script_names
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.model import Site
 from mdkc_action.sites.routes import INDEX_NAMES
@@ -64,7 +63,7 @@ class FolderOrder:
     def _read(self, folder: str, names: tuple[str, ...]) -> Value:
         if (folder, names) not in self._values:
             path = self._files.first(join(folder, name) for name in names)
-            self._values[folder, names] = read_file(path, self._site.root, self._files) if path else Value()
+            self._values[folder, names] = read_script_or_data(path, self._files, self._site.root) if path else Value()
         return self._values[folder, names]
 
 

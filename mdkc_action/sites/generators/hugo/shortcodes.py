@@ -19,7 +19,7 @@ from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.readers.template_values import ABSENT, UnresolvedError, as_short_text, find, known
 from mdkc_action.readers.values import with_lower_keys
 from mdkc_action.sites.context import Context
-from mdkc_action.sites.templates.go_templates import find_printing
+from mdkc_action.sites.generators.hugo.go_templates import find_printing
 
 _START = re.compile(r"\{\{[<%](?P<escaped>/\*)?")
 _ESCAPE_END = re.compile(r"\*/(?=[>%]\}\})")
@@ -41,7 +41,7 @@ _USUAL_FOLDERS = ("", "_includes", "includes")
 class HugoFiller(Filler):
     def __init__(self, context: Context) -> None:
         super().__init__(context.variable)
-        self._context, self._page = context, context.page
+        self._context = context
 
     @cached_property
     def _front(self) -> Any:
@@ -52,7 +52,7 @@ class HugoFiller(Filler):
 
     def may_restrict(self, name: str) -> bool:
         """Where the site has a shortcode's template, that has already decided."""
-        return super().may_restrict(name) and not self._context.ask("file", f"shortcode {name}")
+        return super().may_restrict(name) and not self._context.find("shortcode", name)
 
     def fill_text(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
         edits: list[Edit] = []
@@ -94,7 +94,7 @@ class HugoFiller(Filler):
                 code = apply_edits(inner, self.fill_text(inner, 0, files)).strip("\n").rstrip()
             opening, *_, fence = fenced([code], first)
             return Edit(tag.start, closing.end, f"{opening}\n{code}\n{margin}{fence}" if "\n" in inner else f"`{code}`")
-        path = self._context.ask("file", f"shortcode {tag.name}")
+        path = self._context.find("shortcode", tag.name)
         template = files.open(tag.name, [path])[1] if path else ""
         if closing and tag.name.endswith(".inline"):  # what it holds is a template, and not text
             self.withhold(text[tag.start : tag.end], UnresolvedError())
@@ -165,18 +165,16 @@ class HugoFiller(Filler):
         name, mark, fragment = target.partition("#")
         if not name:
             return target
-        path = self._context.ask("file", f"page {name}")
+        path = self._context.find("page", name)
         if not path:
             raise UnresolvedError
-        return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._page.path)}") + mark + fragment
+        return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._context.path)}") + mark + fragment
 
     def _include(self, tag: Tag, template: str, files: IncludedFiles) -> str:
         """The folders that the template names, and the usual ones, say where the file is."""
         name = next((tag.attributes[key] for key in ("0", "file", "path", "page", "src") if key in tag.attributes), "")
         folders = [*_FOLDER_IN_TEMPLATE.findall(template)[:5], *_USUAL_FOLDERS]
-        path = name and self._context.ask(
-            "file", f"include {'|'.join(dict.fromkeys(join(one, name) for one in folders))}"
-        )
+        path = name and next(filter(None, (self._context.find("include", join(one, name)) for one in folders)), None)
         if not path or not files.count_directive():
             raise UnresolvedError
         text = files.open(name, [path])[1]

@@ -2,24 +2,28 @@
 
 import posixpath
 import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, TypedDict
 
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Syntax
-from mdkc_action.readers.code import assigned_keys
 from mdkc_action.readers.data import read_mapping
-from mdkc_action.readers.files import Files, join, within
+from mdkc_action.readers.environment import publishing_variant
+from mdkc_action.readers.files import ConfigurationError, Files, join, within
 from mdkc_action.readers.template_values import UNREADABLE
 from mdkc_action.readers.values import Value, as_template_values, merged
 from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.dates import in_zone, read_date, read_deciding_date
+from mdkc_action.sites.exclusions import Exclusion, Hidden, embargo, excluded_by
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.model import Entry, Exclusion, Hidden, Page, PageSet, Patterns, Period, Site, chooses
-from mdkc_action.sites.patterns import EVERYTHING, excluded_by, wildcards
+from mdkc_action.sites.menus import read_identity
+from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits, text_option
+from mdkc_action.sites.patterns import EVERYTHING, Patterns, chooses, wildcards
+from mdkc_action.sites.plugin_code import assigned_keys
 from mdkc_action.sites.routes import as_prefix, public_url, site_address
-from mdkc_action.sites.rules import PUBLISHING_VARIANTS, Generator
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -38,6 +42,23 @@ _ABOUT_THE_REPOSITORY = (
 )
 
 
+class _Collection(TypedDict):
+    """The options of a page set. The pages and the posts count as collections too."""
+
+    name: str
+    parent: str
+    """The folder that the collections are in."""
+    permalink: str
+
+
+class _Scope(TypedDict):
+    """Front matter that the configuration gives some pages."""
+
+    paths: Patterns
+    collection: str | None
+    values: dict[str, Any]
+
+
 class KramdownAnchors(MarkdownAnchors):
     smart_dashes = True
     unknowable = ("{{", "{%")
@@ -48,23 +69,29 @@ class KramdownAnchors(MarkdownAnchors):
         return f"{slug}-{count}" if count else slug
 
 
+@dataclass(frozen=True)
 class Jekyll(Generator):
-    name = "jekyll"
-    has_version_folders = True
-    yes_is_true = True
-    configuration_names = ("_config.yml", "_config.yaml", "_config.toml")
-    usual_folders = ("",)
-    markdown = Syntax(anchors=KramdownAnchors)
-    links_start_at_base = True
-    front_keys = ("date", "category", "categories", "redirect_to", "lang")
+    name: str = "jekyll"
+    publishes_future: bool = False
+    zone: str | None = None
+    scopes: Sequence[_Scope] = ()
+    is_front_matter_optional: bool = False
+    with_index: Mapping[str, bool] = field(default_factory=dict)
+    """The folders that have an index page, where a README could otherwise stand in for one."""
+    includes_folder: str = "_includes"
+    set_by_plugins: Sequence[str] = text_option(())
+    """The keys of front matter that the site's plugins may set."""
+    traits = Traits(has_version_folders=True, links_start_at_base=True, yes_is_true=True)
 
-    def root(self, path: str, files: Files) -> str | None:
+    @classmethod
+    def root(cls, path: str, files: Files) -> str | None:
         """Hexo, Jupyter Book and docsify sites have a file of the same name."""
         root = posixpath.dirname(path)
         is_another = files.first(join(root, name) for name in ("_toc.yml", ".nojekyll"))
         return None if is_another or files.mentions(join(root, "package.json"), '"hexo"') else root
 
-    def declined(self, path: str, files: Files) -> list[Exclusion]:
+    @classmethod
+    def declined(cls, path: str, files: Files) -> list[Exclusion]:
         """Jupyter Book and Hexo have keys of their own for what they leave out."""
         config, root = read_mapping(path, files), posixpath.dirname(path)
         source = join(root, config["source_dir"].text() or "source")
@@ -74,66 +101,75 @@ class Jekyll(Generator):
             *(one for key in ("exclude", "ignore") for one in excluded_by(key, config[key], source)),
         ]
 
-    def read(self, path: str, root: str, files: Files) -> Site | None:
+    @classmethod
+    def read(cls, path: str, root: str, files: Files) -> Site | None:
         config = _read_configuration(path, files)
         source = config["source"].path(root, ".") or ""
-        style = config["permalink"].text() or "date"
         is_optional = _is_front_matter_optional(config, root, files)
         base = as_prefix(config["baseurl"].text(""))
         indexes = files.named(source, "index.md", "index.html", "index.markdown") if is_optional else []
-        options = {
-            "future": config["future"].flag(),
-            "zone": config["timezone"].text(),
-            "defaults": _defaults(config["defaults"]),
-            "is_front_matter_optional": is_optional,
-            "has_index": dict.fromkeys(map(posixpath.dirname, indexes), True),
-        }
+        folders = (join(source, folder) for folder in config["plugins_dir"].texts() or ["_plugins"])
+        plugins = [plugin for folder in folders for plugin in files.under(folder) if plugin.endswith(".rb")]
+        generator = cls(
+            publishes_future=bool(config["future"].flag()),
+            zone=config["timezone"].text(),
+            scopes=_scopes(config["defaults"]),
+            is_front_matter_optional=is_optional,
+            with_index=dict.fromkeys(map(posixpath.dirname, indexes), True),
+            includes_folder=config["includes_dir"].text() or "_includes",
+            set_by_plugins=assigned_keys(plugins, files, "data"),
+        )
+        page_sets = _page_sets(config, source)
+        values = {_collection(page_set)["name"]: UNREADABLE for page_set in page_sets}
+        values |= as_template_values(config.raw or {}, yes_is_true=True)
+        values |= dict.fromkeys(assigned_keys(plugins, files, "config"), UNREADABLE)
+        data = join(source, config["data_dir"].text() or "_data")
         host = public_url(config["url"])
         # GitHub Pages serves a project under its repository's name, and supplies that as `baseurl` itself.
         is_base_supplied = host and host.endswith(".github.io/") and "baseurl" not in config.entries()
         url = None if is_base_supplied else site_address(host, base)
-        return Site(self.name, root, source, _page_sets(config, source, style), url, base, options=options)
+        return Site(generator, root, source, page_sets, url, base, read_identity(config), {}, values, data)
 
-    def declare(self, folder: str, files: Files) -> Site:
-        return Site(self.name, folder, folder, _page_sets(Value(), folder, "date"))
+    @classmethod
+    def declare(cls, folder: str, files: Files) -> Site:
+        return Site(cls(), folder, folder, _page_sets(Value(), folder), data_folder=join(folder, "_data"))
 
-    def entry(self, page: Page) -> Entry | None:
+    def syntax(self) -> Syntax:
+        return Syntax(anchors=KramdownAnchors)
+
+    def entry(self, page: PageFile) -> NavigationEntry | None:
         language = language_tag(page.front["lang"].text())
         return {"language": language} if language else None
 
-    def defaults(self, page: Page) -> dict[str, Any]:
+    def defaults(self, page: PageFile) -> dict[str, Any]:
         values: dict[str, Any] = {}
-        paths = [within(page.path, folder) or "" for folder in (page.site.docs_dir, page.page_set.options["parent"])]
-        for scope in page.site.options.get("defaults", ()):
-            is_of_type = scope["type"] in (None, page.page_set.options["type"])
-            if is_of_type and any(chooses(scope["paths"], path) for path in paths):
+        collection = _collection(page.page_set)
+        paths = [within(page.path, folder) or "" for folder in (page.site.docs_dir, collection["parent"])]
+        for scope in self.scopes:
+            if scope["collection"] in (None, collection["name"]) and any(
+                chooses(scope["paths"], path) for path in paths
+            ):
                 values = merged(values, scope["values"])
         return values
 
-    def hides(self, page: Page) -> Hidden | None:
-        kind = page.page_set.options["type"]
+    def hides(self, page: PageFile) -> Iterable[Hidden]:
+        collection = _collection(page.page_set)["name"]
         if page.front["redirect_to"].is_set:
-            return Hidden("it only redirects to another address")
-        if kind == "posts":
-            return None if _DATED.match(page.name) else Hidden("Jekyll leaves out a post whose name has no date")
-        if page.text.startswith("---"):
-            return None
-        is_about_repository = page.stem.upper() in _ABOUT_THE_REPOSITORY.split() and not _is_index(page)
-        if kind == "pages" and page.site.options.get("is_front_matter_optional") and not is_about_repository:
-            return None
-        return Hidden("Jekyll makes no page of a file without front matter")
+            yield Hidden("it only redirects to another address")
+        if collection == "posts" and not _DATED.match(page.name):
+            yield Hidden("Jekyll leaves out a post whose name has no date")
+        if collection != "posts" and not page.text.startswith("---"):
+            is_about_repository = page.stem.upper() in _ABOUT_THE_REPOSITORY.split() and not self._is_index(page)
+            if collection != "pages" or not self.is_front_matter_optional or is_about_repository:
+                yield Hidden("Jekyll makes no page of a file without front matter")
+        if collection != "pages" and not self.publishes_future:
+            date = page.front["date"]
+            yield from embargo(read_deciding_date(date.text(), self.zone) if date.is_set else _date(page, self.zone))
 
-    def period(self, page: Page) -> Period:
-        is_dated = page.page_set.options["type"] != "pages" and not page.site.options.get("future")
-        if is_dated and page.front["date"].is_set:
-            return Period(read_deciding_date(page.front["date"].text(), page.site.options.get("zone")))
-        return Period(_date(page) if is_dated else None)
-
-    def route(self, page: Page, prefix: str) -> str | None:
-        template = page.front["permalink"].text() or page.page_set.options["permalink"]
-        if not page.front["permalink"].text() and page.page_set.options["type"] == "pages" and _is_index(page):
-            template = "/:path/"
-        fields = _fields(page)
+    def route(self, page: PageFile, prefix: str) -> str | None:
+        collection = _collection(page.page_set)
+        usual = "/:path/" if collection["name"] == "pages" and self._is_index(page) else collection["permalink"]
+        template, fields = page.front["permalink"].text() or usual, _fields(page, self.zone)
         # A field's name may be followed by an underscore that is not part of it.
         names = sorted(fields, key=len, reverse=True)
         route = re.sub(f":({'|'.join(names)})", lambda field: fields[field[1]], template)
@@ -141,43 +177,47 @@ class Jekyll(Generator):
             return None
         return prefix + re.sub(r"(?:^|(?<=/))index\.html\Z", "", re.sub(r"/+", "/", route).lstrip("/"))
 
-    def read_templates(self, path: str, site: Site, files: Files) -> dict[str, Any]:
-        config = _read_configuration(path, files)
-        folders = (join(site.docs_dir, folder) for folder in config["plugins_dir"].texts() or ["_plugins"])
-        plugins = [plugin for folder in folders for plugin in files.under(folder) if plugin.endswith(".rb")]
-        values = as_template_values(config.raw or {}, yes_is_true=True)
-        return {
-            "values": values | dict.fromkeys(assigned_keys(plugins, files, "config"), UNREADABLE),
-            "set_by_plugins": dict.fromkeys(assigned_keys(plugins, files, "data"), True),
-            "data": join(site.docs_dir, config["data_dir"].text() or "_data"),
-            "includes": config["includes_dir"].text(),
-            "collections": {page_set.options["type"]: True for page_set in site.page_sets},
-        }
-
     def filler(self, context: Context) -> Filler:
-        text = context.page.text
+        text = context.text
         if ("{{" not in text and "{%" not in text) or context.front_matter(["render_with_liquid"]) is False:
             return Filler(context.variable)
-        from mdkc_action.sites.templates.jekyll import JekyllFiller
+        from mdkc_action.sites.generators.jekyll.templates import JekyllFiller
 
-        return JekyllFiller(context)
+        return JekyllFiller(context, self.set_by_plugins)
 
-    def find_file(self, page: Page, question: str, files: Files) -> str | None:
-        kind, _, name = question.partition(" ")
+    def find_file(self, kind: str, name: str, page: PageFile, files: Files) -> str | None:
+        source = page.site.docs_dir
         if kind == "post_url":
             posts = [path for path in files.pages_called(posixpath.basename(name)) if re.search(_POSTS, path)]
-            return next((path for path in posts if within(path, page.site.docs_dir)), None)
+            return next((path for path in posts if within(path, source)), None)
         if kind == "link":
-            folders = (page.site.docs_dir, page.page_set.options["parent"])
-            return files.first(join(folder, name.lstrip("/")) for folder in folders)
-        return super().find_file(page, question, files)
+            return files.first(join(one, name.lstrip("/")) for one in (source, _collection(page.page_set)["parent"]))
+        return files.first([join(source, self.includes_folder, name) if kind == "include" else name])
+
+    def find_value(self, kind: str, keys: list[str], page: PageFile, files: Files) -> Any:
+        if kind != "data" or not page.site.data_folder:
+            return super().find_value(kind, keys, page, files)
+        from mdkc_action.sites.generators.jekyll.data import find_data
+
+        try:
+            return find_data(page.site.data_folder, keys, files)
+        except (ConfigurationError, RecursionError):
+            return UNREADABLE
+
+    def _is_index(self, page: PageFile) -> bool:
+        """On GitHub Pages a README without front matter stands in for a missing index page."""
+        stands_in = self.is_front_matter_optional and posixpath.dirname(page.path) not in self.with_index
+        return page.name == "index" or (stands_in and page.name.upper() == "README" and not page.text.startswith("---"))
+
+
+def _collection(page_set: PageSet) -> _Collection:
+    found: _Collection = page_set.options
+    return found
 
 
 def _read_configuration(path: str, files: Files) -> Value:
     """A production build lays a file such as `_config.prod.yml` over the usual one."""
-    stem, extension = posixpath.splitext(path)
-    over = files.first(stem + variant + extension for variant in PUBLISHING_VARIANTS)
-    config = read_mapping(path, files)
+    config, over = read_mapping(path, files), publishing_variant(path, files)
     if over is None:
         return config
     more = read_mapping(over, files)
@@ -196,13 +236,14 @@ def _is_front_matter_optional(config: Value, root: str, files: Files) -> bool:
     return any(re.match(r"\s*gem\W+(?:github-pages|jekyll-optional-front-matter)\b", line) for line in lines)
 
 
-def _page_sets(config: Value, source: str, style: str) -> list[PageSet]:
+def _page_sets(config: Value, source: str) -> list[PageSet]:
     """Give a page set for the posts, one for the pages, and one for each collection."""
     language = language_tag((config["lang"] | config["locale"]).text())
     kept = [(pattern, False) for pattern, _ in _prefixes(config["include"].texts(), "*")]
     excluded = excluded_by("exclude", config["exclude"], source, lambda texts: _prefixes(texts) + kept)
     excluded.append(Exclusion(source, [("^vendor/(?:bundle|cache|gems|ruby)/", True)], "it belongs to a gem"))
     parent = join(source, config["collections_dir"].text() or "")
+    style = config["permalink"].text() or "date"
     ending = next((ending for ending in ("/", ":output_ext") if _STYLES.get(style, style).endswith(ending)), "")
     listed = config["collections"]
     collections = listed.entries() if isinstance(listed.raw, dict) else dict.fromkeys(listed.texts(), Value())
@@ -215,11 +256,7 @@ def _page_sets(config: Value, source: str, style: str) -> list[PageSet]:
         ]
         if kind not in ("pages", "posts") and not collections[kind]["output"].flag():
             exclusions.append(Exclusion(folder, EVERYTHING, "its collection has no `output: true`"))
-        options = {
-            "type": kind,
-            "parent": parent,
-            "permalink": collections.get(kind, Value())["permalink"].text() or permalink,
-        }
+        options = _Collection(name=kind, parent=parent, permalink=listed[kind]["permalink"].text() or permalink)
         return PageSet(folder, language=language, only=only, exclusions=exclusions, options=options)
 
     return [
@@ -245,36 +282,27 @@ def _prefixes(patterns: list[str], start: str = "") -> Patterns:
     )
 
 
-def _defaults(listed: Value) -> list[dict[str, Any]]:
+def _scopes(listed: Value) -> list[_Scope]:
     """List the front matter defaults, with those that take precedence last."""
-    scopes = [
-        (item["scope"]["path"].text() or "", item["scope"]["type"].text(), item["values"]) for item in listed.items()
-    ]
+    scopes = [(one["scope"]["path"].text() or "", one["scope"]["type"].text(), one["values"]) for one in listed.items()]
     return [
-        {
-            "paths": _prefixes([path]) if path.strip("./") else EVERYTHING,
-            "type": kind,
-            "values": as_template_values(values.raw, True),
-        }
+        _Scope(
+            paths=_prefixes([path]) if path.strip("./") else EVERYTHING,
+            collection=kind,
+            values=as_template_values(values.raw, True),
+        )
         for path, kind, values in sorted(scopes, key=lambda scope: (len(scope[0]), scope[1] is not None))
         if isinstance(values.raw, dict)
     ]
 
 
-def _is_index(page: Page) -> bool:
-    """On GitHub Pages a README without front matter stands in for a missing index page."""
-    options = page.site.options
-    stands_in = options.get("is_front_matter_optional") and posixpath.dirname(page.path) not in options["has_index"]
-    return page.name == "index" or bool(stands_in and page.name.upper() == "README" and not page.text.startswith("---"))
-
-
-def _date(page: Page) -> datetime | None:
-    dated, zone = _DATED.match(page.name), page.site.options.get("zone")
+def _date(page: PageFile, zone: str | None) -> datetime | None:
+    dated = _DATED.match(page.name)
     return read_date(page.front["date"].text(), zone) or read_date(dated and dated[1], zone)
 
 
-def _fields(page: Page) -> dict[str, str]:
-    kind = page.page_set.options["type"]
+def _fields(page: PageFile, zone: str | None) -> dict[str, str]:
+    kind = _collection(page.page_set)["name"]
     if kind == "pages":
         return {"path": page.folder, "basename": page.name, "output_ext": ".html"}
     dated = _DATED.match(page.name)
@@ -293,8 +321,8 @@ def _fields(page: Page) -> dict[str, str]:
         "slugified_categories": "/".join(map(_slug, categories)),
         "output_ext": ".html",
     }
-    if date := _date(page):
-        date = in_zone(date, page.site.options.get("zone"))
+    if date := _date(page, zone):
+        date = in_zone(date, zone)
         fields |= {name: date.strftime(layout) for name, layout in _DATE_FIELDS.items()}
         fields |= {"i_month": str(date.month), "i_day": str(date.day)}
     return fields

@@ -2,12 +2,12 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from mdkc_action.expansion.liquid_filters import is_true
 from mdkc_action.readers.template_values import UnresolvedError
-from mdkc_action.sites.context import Context
-from mdkc_action.sites.templates.substitutions import NAME, Substitutions
+from mdkc_action.sites.substitutions import NAME, Substitutions
 
 _MAX_CONDITION = 2000
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -16,9 +16,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 class MarkdocFiller(Substitutions):
     """`{% $frontmatter.title %}`, and the names in the `variables` setting."""
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context, self._value_named, rf"\{{% *+\${NAME} *+/?%\}}", "{%")
-        self._context = context
+    pattern, sign = rf"\{{% *+\${NAME} *+/?%\}}", "{%"
 
     def holds(self, condition: str) -> bool:
         """Its functions are called as Python's are, so Python's parser reads them once their names are allowed."""
@@ -28,8 +26,8 @@ class MarkdocFiller(Substitutions):
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise UnresolvedError from None
 
-    def _value_named(self, keys: list[str]) -> Any:
-        return self._context.front_matter(keys[1:]) if keys[0] == "frontmatter" else self.variable(keys)
+    def value_named(self, keys: Sequence[str]) -> Any:
+        return self.context.front_matter(keys[1:]) if keys[0] == "frontmatter" else self.variable(keys)
 
     def _value(self, node: ast.expr) -> Any:
         match node:
@@ -38,7 +36,7 @@ class MarkdocFiller(Substitutions):
             case ast.Name(id=name) if name in _CONSTANTS:
                 return _CONSTANTS[name]
             case ast.Name() | ast.Attribute() if re.fullmatch(r"_[\w.]+", name := ast.unparse(node)):
-                return self._value_named(name[1:].split("."))
+                return self.value_named(name[1:].split("."))
             case ast.Call(func=ast.Name(id="_and" | "_or" as name), args=arguments):
                 return (all if name == "_and" else any)(is_true(self._value(one)) for one in arguments)
             case ast.Call(func=ast.Name(id="_not"), args=[argument]):

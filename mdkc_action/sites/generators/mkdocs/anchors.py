@@ -1,13 +1,14 @@
 """The ids that Python-Markdown's `toc` extension gives headings."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from mdkc_action.markdown.anchors import Anchors, to_ascii
 from mdkc_action.readers.values import Call, Value
 
 
-class Slugify(NamedTuple):
+@dataclass(frozen=True)
+class Slugify:
     """One site's way to make ids."""
 
     style: str
@@ -25,7 +26,7 @@ class _MkDocsAnchors(Anchors):
 
     def __init__(self, own_ids: list[str], slugify: Slugify) -> None:
         super().__init__(own_ids)
-        self._style, self._separator = slugify
+        self._style, self._separator = slugify.style, slugify.separator
 
     def make(self, text: str, source: str, level: int, is_tag: bool) -> str | None:
         """A heading with no text of its own is filled in by a hook, which also gives it its id."""

@@ -171,7 +171,7 @@ def find_repository(directory: Path) -> Repository | None:
     redirected = any(name in os.environ for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"))
     if not top and not redirected:
         return None
-    # In an ordinary clone there is nothing to ask, which spares a search the fifth of its time that GitPython takes.
+    # In an ordinary clone there is nothing to ask git.
     config = top / ".git" / "config" if top and not redirected else None
     if top and config and config.is_file() and b"worktree" not in config.read_bytes():
         return Repository(top, git_dir := config.parent.resolve(), git_dir)

@@ -2,22 +2,23 @@
 
 import atexit
 import os
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from subprocess import PIPE, Popen
+from typing import IO
 
 from mdkc_action.errors import MdkcError
-
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 # With these a partial clone fetches nothing. Older versions of git know only the second.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _OFFLINE_SECONDS = 60
+_IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}  # we look for words in git's complaints
 
 
 class GitError(MdkcError):
@@ -45,18 +46,20 @@ def start(
     return finish
 
 
-def _spawn(root: Path, arguments: Sequence[str], env: Mapping[str, str] | None) -> "Popen[bytes]":
-    from subprocess import PIPE
-
+def _spawn(root: Path, arguments: Sequence[str], env: Mapping[str, str] | None) -> Popen[bytes]:
+    flags = 0
+    if sys.platform == "win32":
+        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 - or a repository's own git.exe would run
+        flags = subprocess.CREATE_NO_WINDOW
+    variables = {**os.environ, **_IN_ENGLISH, **(env or {})}
     try:
-        from git import Git
-    except ImportError:  # GitPython looks for git as it is imported
+        return Popen(
+            ["git", *arguments], cwd=root, env=variables, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=flags
+        )
+    except FileNotFoundError:
+        if not root.is_dir():
+            raise
         raise MdkcError("This is a git repository, but git was not found. Install git, or add it to PATH.") from None
-    handle = Git(root).execute(["git", *arguments], istream=PIPE, as_process=True, env=env)
-    # GitPython's handle would kill the process when it is collected, and fails at that while Python exits.
-    process, handle.proc = handle.proc, None
-    assert process
-    return process
 
 
 class Blob:
@@ -84,7 +87,7 @@ class Blob:
 
 
 class BlobReader:
-    """One `git cat-file` that serves many blobs. GitPython's own reader knows only SHA-1."""
+    """One `git cat-file` that serves many blobs."""
 
     def __init__(self) -> None:
         self._process: Popen[bytes] | None = None

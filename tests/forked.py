@@ -8,12 +8,11 @@ import tempfile
 from pathlib import Path
 
 CAN_FORK = sys.platform != "win32"
-_PRELOADED = ["pytest", "git", "typer", "openai.resources.chat", "mdkc_action.enrich.client", "mdkc_action.cli.app"]
 
 
 def run_forked(arguments, cwd, env):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED)
+    context.set_forkserver_preload(["tests.warmed_up"])
     with tempfile.TemporaryDirectory() as folder:
         process = context.Process(target=_main, args=([str(word) for word in arguments], cwd, env, folder))
         process.start()

@@ -12,7 +12,7 @@ import pytest
 from typer.main import get_command
 
 from mdkc_action import api
-from mdkc_action.cli.app import app
+from mdkc_action.cli.app import make_app
 from mdkc_action.config.settings import HELP, SHAPING, Settings
 from mdkc_action.index.record import Record
 from mdkc_action.pipeline.report import Report
@@ -138,7 +138,7 @@ def test_the_tables_of_commands_and_options_are_the_codes():
     def named(text):
         return set(re.findall(r"`(--?[a-z][-a-z]*)", text))
 
-    root, everywhere = get_command(app), {"-C", "--index"}
+    root, everywhere = get_command(make_app()), {"-C", "--index"}
     assert named(section("commands.md", "mdkc-index")) == flags(root) - everywhere
     shown = {re.match(r"`([-\w]+)", row[0])[1]: named(row[2]) for row in table("commands.md", "Other commands")}
     for name in ("search", "eval", "mcp"):

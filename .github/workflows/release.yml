@@ -26,6 +26,8 @@ jobs:
       - name: The tag names the wheel's version
         run: test -f "dist/mdkc_index-${GITHUB_REF_NAME#v}-py3-none-any.whl"
       - name: Test with the versions that the Action installs
+        env:
+          MDKC_TEST_RELEASE: "1"
         run: |
           python -m pip install --require-hashes --requirement requirements.txt
           python -m pip install --editable ".[test]"

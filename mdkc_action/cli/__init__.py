@@ -45,10 +45,10 @@ def _run(arguments: list[str]) -> int:
         from mdkc_action.workspace import open_workspace
 
         return run_hook(open_workspace(staged=True))
-    from mdkc_action.cli.app import app
+    from mdkc_action.cli.app import make_app
 
     # On Windows typer would expand patterns and %NAMES%, even quoted ones.
-    return int(app(prog_name="mdkc-index", windows_expand_args=False))
+    return int(make_app(arguments)(arguments, prog_name="mdkc-index", windows_expand_args=False))
 
 
 def _with_short_paths(message: str) -> str:

@@ -1,6 +1,6 @@
 """Every command, by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import typer
 
@@ -25,12 +25,16 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "mcp": mcp.mcp_command,
 }
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,  # its tracebacks print local variables, keys among them
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-app.callback(invoke_without_command=True)(with_groups(update.update_command))
-for name, command in COMMANDS.items():
-    app.command(name, cls=DashedQueryCommand if name == "search" else None)(with_groups(command))
+
+def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """Typer takes time to build each command, so arguments that start with a command's name get only that one."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,  # its tracebacks print local variables, keys among them
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback(invoke_without_command=True)(with_groups(update.update_command))
+    for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
+        app.command(name, cls=DashedQueryCommand if name == "search" else None)(with_groups(COMMANDS[name]))
+    return app

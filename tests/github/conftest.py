@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.github.act import ActHub, why_not_act
@@ -8,18 +6,12 @@ from tests.github.hub import Hub
 from tests.repository import page
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "action_tools: needs act or a linter, from .ci/action-tools")
-
-
 @pytest.fixture
 def hub(request, tmp_path, repo):
     """Two documents and three chunks, just pushed. A test that is given "act" runs action.yml itself."""
     runner = getattr(request, "param", "python")
     if runner != "python" and (reason := why_not_act()):
         pytest.skip(reason)
-    if runner == "act-slow" and not os.environ.get("MDKC_TEST_ACT_ALL"):
-        pytest.skip("set MDKC_TEST_ACT_ALL=1 for every case under act")
     with FakeGitHub(tmp_path / "github") as github:
         hub = (Hub if runner == "python" else ActHub)(tmp_path, github, repo)
         repo.write("docs/a.md", page("A", "Soil", "Water"))

@@ -5,7 +5,7 @@ import pytest
 from mdkc_action.github import api
 from tests.github.fake_github import FORK_ID, JOB_TOKEN
 from tests.github.stand_ins import pack
-from tests.github.under_act import also_under_act, also_under_act_on_request
+from tests.github.under_act import also_under_act, also_under_act_for_release
 from tests.repository import page
 
 
@@ -114,7 +114,7 @@ def test_a_refusal_by_storage_is_not_blamed_on_the_jobs_permissions(hub, first):
     assert "storage answered 403" in warning and "permissions" not in warning
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_an_expired_artifact_is_named_with_what_it_cost_and_what_prevents_it(hub, first, enrich):
     first["expired"] = True
     (warning,) = hub.run(max_calls=2, **enrich).annotations("warning")[:1]

@@ -3,7 +3,7 @@ import pytest
 from mdkc_action.github.commit import ATTEMPTS
 from tests.github.fake_github import JOB_TOKEN
 from tests.github.hub import Event
-from tests.github.under_act import also_under_act, also_under_act_on_request
+from tests.github.under_act import also_under_act, also_under_act_for_release
 from tests.repository import page
 
 FILES = [".mdkc/.gitattributes", ".mdkc/chunks/docs/a.md.jsonl", ".mdkc/chunks/docs/b.md.jsonl"]
@@ -90,7 +90,7 @@ def test_only_the_index_is_committed_and_the_checkout_keeps_its_work(hub):
     assert (work.git("rev-parse", "HEAD").strip(), work.git("worktree", "list").count("\n")) == (hub.tip(), 1)
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_a_force_push_that_drops_the_index_costs_only_its_change(hub, model, enrich):
     hub.run(mode="commit", **enrich)
     model.take()
@@ -102,7 +102,7 @@ def test_a_force_push_that_drops_the_index_costs_only_its_change(hub, model, enr
     assert_fresh(hub, "--require-enriched")
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_a_lost_race_is_run_again_without_paying_again(hub, model, enrich):
     hub.github.before_push = once(push_another_page(hub))
     run = hub.run(mode="commit", **enrich)
@@ -156,7 +156,7 @@ def test_a_branch_that_was_deleted_stays_deleted(hub, model, enrich):
     assert ("origin has no branch topic" in run.log, run.outputs["calls"]) == (True, "3")
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_a_refused_push_says_what_to_change_and_the_next_run_pays_nothing(hub, model, enrich):
     hub.protect("main")
     refs = hub.refs()
@@ -172,7 +172,7 @@ def test_a_refused_push_says_what_to_change_and_the_next_run_pays_nothing(hub, m
     assert [record["enriched_by"] for record in hub.clone("docs-index").records()] == ["fake"] * 3
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_a_secret_that_push_protection_finds_is_not_called_a_protected_branch(hub):
     hub.protect("main", "GH013: Repository rule violations found. GITHUB PUSH PROTECTION: Push cannot contain secrets")
     (error,) = hub.run(mode="commit", fails=True).annotations("error")
@@ -342,7 +342,7 @@ def test_one_edit_writes_no_other_index_file_anywhere(hub):
     assert [file.name for file in temporary.rglob("*.md.jsonl")] == ["a.md.jsonl"]
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_the_attributes_of_version_1_are_brought_along_and_a_users_are_kept(hub):
     hub.author.run()
     current = hub.author.read(FILES[0])

@@ -5,10 +5,10 @@ import yaml
 
 from tests.github.act import USES
 from tests.github.hub import PROJECT
-from tests.github.under_act import ACT_ON_REQUEST
+from tests.github.under_act import ACT_FOR_RELEASE
 from tests.repository import page
 
-pytestmark = pytest.mark.parametrize("hub", [ACT_ON_REQUEST], indirect=True)
+pytestmark = pytest.mark.parametrize("hub", [ACT_FOR_RELEASE], indirect=True)
 
 
 def run_example(hub, model, name):

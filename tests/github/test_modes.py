@@ -7,11 +7,11 @@ from tests.fake_model import error
 from tests.github import stand_ins
 from tests.github.fake_github import FORK_ID
 from tests.github.hub import Event
-from tests.github.under_act import also_under_act_on_request
+from tests.github.under_act import also_under_act_for_release
 from tests.repository import page
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_check_marks_stale_documents_and_fails(hub):
     hub.author.run()
     hub.push()
@@ -23,7 +23,7 @@ def test_check_marks_stale_documents_and_fails(hub):
     assert (run.outputs["changed"], run.outputs["documents-changed"], hub.uploaded()) == ("true", "1", {})
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_the_last_annotation_that_github_shows_counts_the_rest(hub):
     for number in range(10):
         hub.author.write(f"docs/{number}.md", page("P", "Pots"), add=False)
@@ -42,7 +42,7 @@ def test_check_can_require_enrichment_but_not_of_a_fork(hub, model, enrich):
     assert model.take() == []
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_write_leaves_the_files_for_a_later_step(hub, enrich):
     refs = hub.refs()
     run = hub.run(mode="write", **enrich)
@@ -52,7 +52,7 @@ def test_write_leaves_the_files_for_a_later_step(hub, enrich):
         assert (run.checkout.git("status", "--short"), len(run.checkout.records())) == ("?? .mdkc/\n", 3)
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_a_forks_pull_request_passes_without_secrets(hub, model):
     hub.author.write("json.py", "raise SystemExit('the docs repository ran')")
     hub.author.write("mdkc_action/__init__.py", "raise SystemExit('the docs repository ran')")
@@ -199,7 +199,7 @@ def test_a_missing_part_is_refused_and_the_others_replies_are_kept(hub, model, e
     assert len(model.take()) == 9
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_a_page_that_several_versions_share_is_paid_for_in_one_shard(hub, model, enrich):
     for version in range(4):
         for name in ("pots.md", "trays/index.md"):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.github.fake_github import FORK_ID, JOB_TOKEN
 from tests.github.stand_ins import pack
-from tests.github.under_act import also_under_act_on_request
+from tests.github.under_act import also_under_act_for_release
 from tests.repository import page
 
 
@@ -95,7 +95,7 @@ def pay_in_a_pull_request(hub, model, enrich, **origin):
     assert len(model.take()) == 5
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_what_a_merged_pull_request_paid_for_is_not_paid_for_again(hub, model, enrich):
     pay_in_a_pull_request(hub, model, enrich)
     hub.close_pull_request()
@@ -138,7 +138,7 @@ def test_the_permission_to_see_pull_requests_is_asked_for_only_when_it_would_hel
     assert ("Add pull-requests: read" in warning, len(model.take())) == (True, 2)
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_the_time_limit_ends_enrichment_and_the_index_and_replies_are_still_uploaded(hub, model, enrich):
     hub.author.write("mdkc.toml", "concurrency = 1\n")
     hub.author.write("docs/c.md", page("C", *(f"Pot {number}" for number in range(100))))

@@ -9,9 +9,9 @@ import pytest
 
 from mdkc_action.github import install
 from tests.github.act import TOOLS
-from tests.github.under_act import ACT_ON_REQUEST, also_under_act_on_request
+from tests.github.under_act import ACT_FOR_RELEASE, also_under_act_for_release
 
-only_under_act = pytest.mark.parametrize("hub", [ACT_ON_REQUEST], indirect=True)
+only_under_act = pytest.mark.parametrize("hub", [ACT_FOR_RELEASE], indirect=True)
 
 
 @only_under_act
@@ -65,7 +65,7 @@ def test_an_old_git_works_in_a_checkout_of_another_users_and_keeps_its_settings(
     assert "safe" not in file.read_text()
 
 
-@also_under_act_on_request
+@also_under_act_for_release
 def test_enterprise_server_commits_and_refuses_what_needs_artifacts_before_paying(hub, model, enrich):
     hub.api_path = "/api/v3"
     for inputs in ({}, {"mode": "commit", "shard": "1/2"}):

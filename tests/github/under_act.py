@@ -2,6 +2,7 @@
 
 import pytest
 
-ACT, ACT_ON_REQUEST = (pytest.param(runner, marks=pytest.mark.action_tools) for runner in ("act", "act-slow"))
+ACT = pytest.param("act", marks=pytest.mark.action_tools)
+ACT_FOR_RELEASE = pytest.param("act", marks=[pytest.mark.action_tools, pytest.mark.release])
 also_under_act = pytest.mark.parametrize("hub", ["python", ACT], indirect=True)
-also_under_act_on_request = pytest.mark.parametrize("hub", ["python", ACT_ON_REQUEST], indirect=True)
+also_under_act_for_release = pytest.mark.parametrize("hub", ["python", ACT_FOR_RELEASE], indirect=True)

@@ -125,11 +125,15 @@ INSTALLERS = {
 }
 
 
+def for_release(runner):
+    return pytest.param(runner, marks=pytest.mark.release)
+
+
 def under(*runners):
     return pytest.mark.parametrize("unborn", runners or INSTALLERS, indirect=True)
 
 
-@pytest.fixture(params=["plain", "pre-commit", "prek"])
+@pytest.fixture(params=["plain", "prek", for_release("pre-commit")])
 def unborn(request, tmp_path):
     """The hook is installed, and nothing is committed yet."""
     repo = Hooked.create(tmp_path / "repo")

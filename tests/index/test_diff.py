@@ -7,6 +7,7 @@ from mdkc_action.index.snapshot import Snapshot, open_revision
 from mdkc_action.pipeline.plan import Options
 from mdkc_action.update import update
 from mdkc_action.workspace import open_workspace
+from tests.pipeline.rebuilding import rebuilt
 from tests.repository import Repo, page
 
 INDEX = ".mdkc/chunks"
@@ -27,20 +28,22 @@ def follow(store, diffs):
         assert (change["op"] == "update") == bool(held and held["embed_text"] == record["embed_text"])
 
 
-def test_old_index_plus_feed_is_the_new_index_over_real_history(laravel, tmp_path):
+def test_over_real_history_the_feed_gives_the_new_index_and_each_tenth_equals_a_rebuild(laravel, tmp_path):
     repo = Repo(laravel).clone(tmp_path / "docs")
     workspace = open_workspace(repo.root)
     store, files, expected = {}, {}, {}
     previous = repo.git("hash-object", "-w", "-t", "tree", "--stdin", input="").strip()
     commits = repo.git("rev-list", "--reverse", "--first-parent", "HEAD").split()
-    assert len(commits) > 300
-    for commit in commits:
+    assert len(commits) == 301
+    for number, commit in enumerate(commits):
         repo.git("checkout", "-q", commit)
-        update(workspace, Options())
+        assert not update(open_workspace(repo.root), Options()).problems
         with open_revision(workspace.repository, previous, INDEX) as old:
             follow(store, diff_indexes(old, Snapshot(workspace.store())))
 
         before, files = files, repo.index_files()
+        if number % 10 == 0:
+            assert files == rebuilt(repo, tmp_path / commit), commit
         expected = {
             name: expected[name] if before.get(name) == data else list(map(json.loads, data.split(b"\n")[:-1]))
             for name, data in files.items()
@@ -50,6 +53,7 @@ def test_old_index_plus_feed_is_the_new_index_over_real_history(laravel, tmp_pat
         aside = {"GIT_INDEX_FILE": str(tmp_path / "staging")}
         repo.git("add", "-A", INDEX, env=aside)
         previous = repo.git("write-tree", env=aside).strip()
+    assert len(files) == 98
 
 
 def test_unchanged_documents_are_neither_fetched_nor_parsed(repo, monkeypatch):

@@ -13,6 +13,7 @@ from mdkc_action.pipeline import origin
 from mdkc_action.pipeline.plan import Options
 from mdkc_action.update import update
 from mdkc_action.workspace import open_workspace
+from tests.pipeline.rebuilding import rebuilt
 from tests.repository import FILLER, Repo, page
 
 LAYOUTS = pytest.mark.parametrize("index", [".mdkc/chunks", "index.jsonl"])
@@ -24,13 +25,6 @@ def exported(repo, *flags):
 
 def paths(repo, index=".mdkc/chunks"):
     return sorted({record["path"] for record in repo.records(index)})
-
-
-def rebuilt(repo, scratch, **flags):
-    """A build from nothing, with no local state to lean on."""
-    workspace = open_workspace(repo.root, {"index": str(scratch / "index"), **flags})
-    update(type(workspace)(**vars(workspace) | {"state_dir": scratch / "state"}), Options())
-    return Repo(scratch).index_files("index")
 
 
 @pytest.fixture
@@ -145,18 +139,6 @@ def test_any_series_of_changes_equals_a_rebuild(repo, tmp_path, index, seed):
             assert actual == expected
         ids = [record["chunk_id"] for record in repo.records(index)]
         assert len(ids) == len(set(ids))
-
-
-def test_laravel_history_equals_a_rebuild_at_every_tenth_commit(laravel, tmp_path):
-    repo = Repo(laravel).clone(tmp_path / "clone")
-    commits = repo.git("rev-list", "--reverse", "--first-parent", "HEAD").split()
-    assert len(commits) == 301
-    for number, commit in enumerate(commits):
-        repo.git("checkout", "-q", commit)
-        assert not update(open_workspace(repo.root), Options()).problems
-        if number % 10 == 0:
-            assert repo.index_files() == rebuilt(repo, tmp_path / commit), commit
-    assert len(repo.index_files()) == 98
 
 
 def test_untracked_markdown_is_skipped_and_counted(repo):

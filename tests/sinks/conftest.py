@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from mdkc_action import api
-from mdkc_action.cli.app import app
+from mdkc_action.cli.app import make_app
 from tests.fake_embedder import FakeEmbedder
 from tests.repository import page
 
@@ -101,7 +101,7 @@ def sync(garden, embedder):
         api.update(garden.root)
         url = getattr(store, "url", store)
         arguments = ["sync", url, "-C", str(garden.root), "--namespace", namespace, "--json", *embedder.flags, *flags]
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        result = CliRunner().invoke(make_app(arguments), arguments, catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout)
 

@@ -90,9 +90,10 @@ def test_a_hooks_everyday_work_loads_no_slow_library(repo):
     repo.write("a.md", page("A", "One"))
     repo.run()
     repo.edit("a.md", "wind", "rain")
-    for expected in ({"mistune"}, set()):
+    for is_parsed in (True, False):
         imports = repo.shell("mdkc-index", "hook", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
-        assert {"mistune", "openai", "pydantic", "rich", "typer", "yaml"}.intersection(imports) == expected
+        assert not {"git", "mistune", "openai", "pydantic", "rich", "typer", "yaml"}.intersection(imports)
+        assert ("mdkc_action.chunking.split" in imports) == is_parsed
 
 
 def test_one_page_does_not_crowd_out_the_warnings_of_the_others(repo):

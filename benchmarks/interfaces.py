@@ -126,7 +126,7 @@ def _mcp(bench, repo):
             ready, times = time.perf_counter() - started, []
             for query in queries:
                 asked = time.perf_counter()
-                assert "result" in await call(client, "search", query=query)
+                assert not (await call(client, "search", query=query)).startswith("Error: ")
                 times.append(time.perf_counter() - asked)
             megabytes = max(child.memory_info().rss for child in psutil.Process().children(recursive=True)) / 1e6
         return f"{ready:.1f} s", f"{statistics.median(times) * 1000:.0f} ms, {megabytes:.0f} MB"

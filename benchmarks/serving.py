@@ -17,7 +17,7 @@ import psutil
 from benchmarks.bench import main, row, shown
 from benchmarks.process import measure
 from tests.fake_embedder import FakeEmbedder
-from tests.mcp_server.serving import HttpServer, call
+from tests.mcp_server.serving import HttpServer, call, results
 
 CLIENTS = 50
 SECONDS = 60
@@ -33,7 +33,7 @@ def latency(bench):
         async with server.connect() as client:
             for query in queries[:201]:
                 started = time.perf_counter()
-                assert (await call(client, "search", query=query))["result"]
+                assert results(await call(client, "search", query=query))
                 times.append(time.perf_counter() - started)
         return times[1:]
 
@@ -65,19 +65,18 @@ async def _crowd(server, repo, command, mode):
         try:
             answer = await call(client, tool, **arguments)
         except Exception as error:
-            answer = repr(error)
+            answer = f"Error: {error!r}"
         times.append(time.perf_counter() - asked)
-        if isinstance(answer, str):
+        if answer.startswith("Error: "):
             errors.append(answer)
-            return {}
         return answer
 
     async def work(chance):
         async with server.connect() as client:
             while time.monotonic() < started + SECONDS:
                 found = await ask(client, "search", query=chance.choice(queries))
-                for passage in found.get("result", [])[:1]:
-                    await ask(client, "read_page", path=passage["path"])
+                for _, link in results(found)[:1]:
+                    await ask(client, "read_page", path=link)
 
     workers = asyncio.gather(*(work(random.Random(number)) for number in range(CLIENTS)))
     swapping = asyncio.create_task(asyncio.to_thread(_keep_swapping, server, repo, command, started + SECONDS))

@@ -3,22 +3,22 @@
 Expected failures raise `MdkcError`.
 """
 
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mdkc_action import update as pipeline
 from mdkc_action.config.loading import load_settings
+from mdkc_action.config.settings import Settings
 from mdkc_action.errors import MdkcError
 from mdkc_action.index import reader
 from mdkc_action.index.record import Record
-from mdkc_action.pipeline.document import build_document, parse_source
+from mdkc_action.pipeline.loose_text import records_of_text
 from mdkc_action.pipeline.plan import Options
 from mdkc_action.pipeline.report import Report
-from mdkc_action.pipeline.sites import find_sites
-from mdkc_action.repo.source import TextSource
+from mdkc_action.remote.opening import open_to_read
 from mdkc_action.search.hit import Hit, Results
 from mdkc_action.search.method import Expansion, Fusion, Method, Mode
 from mdkc_action.search.searcher import Searcher
@@ -45,9 +45,7 @@ __all__ = [
 def chunk(text: str, path: str = "document.md", **settings: Any) -> list[Record]:
     """The records that a document at `path` would get with no model. It writes nothing, and follows no includes."""
     chosen = load_settings(lambda _: None, settings, Path(os.devnull), remember=False)
-    source = TextSource(path, text.encode(errors="surrogatepass"))
-    sites = replace(find_sites(source, chosen), include=["*"])
-    return build_document(parse_source(path, source, chosen, sites), chosen)
+    return records_of_text(text, path, chosen)
 
 
 def update(
@@ -61,7 +59,7 @@ def update(
 ) -> Report:
     """Bring a repository's or folder's index up to date. What could not be done is in the report's `problems`."""
     options = Options(staged, rebuild, from_source=from_source, allow_mass_delete=allow_mass_delete)
-    return pipeline.update(_open(directory, settings, staged), options)
+    return pipeline.update(open_workspace(directory, _flags(settings), staged), options)
 
 
 def read_index(directory: str | Path = ".", *, index: str | Path | None = None) -> Iterator[Record]:
@@ -91,18 +89,23 @@ def search(
     language: str | None = None,
     version: str | None = None,
     site: str | None = None,
+    regex: bool = False,
     **options: Any,
 ) -> Results:
     """One search. `options` are those of `open_searcher`."""
     with open_searcher(directory, **options) as searcher:
-        return searcher.search(query, k, paths, language=language, version=version, site=site)
+        return searcher.search(query, k, paths, language=language, version=version, site=site, regex=regex)
 
 
 def open_embedder(directory: str | Path = ".", **settings: Any) -> Embedder:
     """Embed queries for a synced store. It needs the settings that `sync` had, and no index."""
-    return Embedder(_open(directory, settings))
+    return Embedder(open_workspace(directory, _flags(settings) | {"index": Settings.index}))
 
 
-def _open(directory: str | Path, settings: Mapping[str, Any], staged: bool = False) -> Workspace:
-    flags = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in settings.items()}
-    return open_workspace(directory, flags, staged)
+def _open(directory: str | Path, settings: Mapping[str, Any]) -> Workspace:
+    """An index at a URL is revalidated now. If that fails and an earlier copy serves, a warning is logged."""
+    return open_to_read(directory, _flags(settings), logging.getLogger("mdkc_action").warning)
+
+
+def _flags(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in settings.items()}

@@ -162,9 +162,11 @@ def test_the_table_of_mcp_tools_is_the_servers(repo):
         async with over_stdio(repo.root) as client:
             return (await client.list_tools()).tools
 
+    other_site = '[[sites]]\ndocs_dir = "fr"\nname = "jardin"\nlanguage = "fr"\nversion = "2"\n'
     repo.write("mkdocs.yml", "site_name: Garden\n")
-    repo.write("mdkc.toml", '[[sites]]\ndocs_dir = "docs"\nlanguage = "en"\nversion = "1"\n')
+    repo.write("mdkc.toml", '[[sites]]\ndocs_dir = "docs"\nlanguage = "en"\nversion = "1"\n' + other_site)
     repo.write("docs/pots.md", page("Pots", "Clay"))
+    repo.write("fr/pots.md", page("Pots", "Argile"))
     repo.run()
     shown = {row[0].strip("`"): set(re.findall(r"\w+", row[1])) for row in table("mcp.md", "Tools")}
     assert shown == {tool.name: set(tool.input_schema["properties"]) for tool in asyncio.run(list_tools())}

@@ -23,14 +23,14 @@ _URL = "postgresql://USER@HOST/DATABASE, http://HOST:6333 for a Qdrant server, o
 
 def diff_command(
     location: Location,
-    old: Annotated[str, typer.Argument(help="A revision, REVISION:PATH, or an index file or folder.")],
+    old: Annotated[str, typer.Argument(help="A revision, REVISION:PATH, or an index's file, folder or URL.")],
     new: Annotated[str | None, typer.Argument(help="The same. Default: the current index.")] = None,
     stat: Annotated[bool, typer.Option("--stat", help="Count the changes, for a person to read.")] = False,
 ) -> None:
     """Print what changed between two indexes, as JSONL."""
     from mdkc_action.index.diff import diff_indexes
 
-    workspace = location.open()
+    workspace = location.open_to_read()
     with open_side(workspace, old) as before, open_side(workspace, new) as after:
         before.refuse_outer_folder(old)
         if new:
@@ -45,12 +45,17 @@ def diff_command(
 def open_side(workspace: "Workspace", name: str | None) -> AbstractContextManager["Snapshot"]:
     from mdkc_action.index.reader import list_documents, open_store
     from mdkc_action.index.snapshot import Snapshot, on_disk, open_revision
+    from mdkc_action.remote.opening import mirror_of
 
     if name is None:
         list_documents(store := workspace.store())
         return nullcontext(on_disk(store, workspace.repository, workspace.index_in_repository))
     if name == os.devnull:
         return nullcontext(Snapshot())
+    if mirror := mirror_of(name):
+        if warning := mirror.refresh():
+            warn(warning)
+        return nullcontext(Snapshot(open_store(mirror.file)))
     revision, _, path = name.partition(":")
     repository = workspace.repository
     if repository and repository.ask("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}"):
@@ -110,7 +115,7 @@ def sync_command(
     from mdkc_action.sinks.sink import Destination
     from mdkc_action.sinks.sync import open_sink, sync
 
-    address, workspace = parse_address(url), location.open(**vars(options))
+    address, workspace = parse_address(url), location.open_to_read(**vars(options))
     store = workspace.store()
     list_documents(store)  # with no index, say so before a store is made
     embeddings = Embeddings(workspace.settings, workspace.root, workspace.state_dir)

@@ -62,7 +62,7 @@ def eval_command(
 
     filters = Filters(**vars(edition))
     if draft:
-        _draft(location.open(**options.flags()), filters, file, draft)
+        _draft(location.open_to_read(**options.flags()), filters, file, draft)
         return
     if (chosen := next((name for name in METRICS if name == metric.lower()), None)) is None:
         raise MdkcError(f"--metric: {metric!r} should be one of {', '.join(METRICS)}.")
@@ -71,7 +71,7 @@ def eval_command(
     arms, method, questions = parse_arms(arm or ()), options.method(), read_questions(file)
     if rankings:
         _check_rankings_file(rankings)
-    workspace = location.open(**options.flags())
+    workspace = location.open_to_read(**options.flags())
     if pay and not (workspace.settings.model and set(arms) & set(PAID)):
         raise MdkcError("--pay goes with a model (mdkc-index --model NAME eval ...), and --arm enriched or merged.")
     if pay:
@@ -95,9 +95,10 @@ def eval_command(
         current = evaluation.of_index()
 
     if rankings:
-        lines = ({"id": one.id, "chunk_ids": ids} for one, ids in zip(questions, current.rankings, strict=True))
+        ranked = zip(exam.questions, current.rankings, strict=True)
+        lines = ({"id": question.id, "chunk_ids": ids} for question, ids in ranked)
         rankings.write_bytes(b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines))
-    findings = Scoreboard(questions, chosen, current, others, base)
+    findings = Scoreboard(exam.questions, chosen, current, others, base)
     if as_json:
         say_json(findings.as_json() | {"spent": asdict(sum(spent, Spend()).priced(workspace.settings))})
     else:

@@ -9,7 +9,7 @@ from mdkc_action.cli.options import Location, OptionGroup, SearchOptions
 from mdkc_action.errors import MdkcError
 from mdkc_action.extras import require
 
-_INDEXES = "Indexes to serve. SOURCE is a repository's folder, a .jsonl file or its URL. Default: this folder's."
+_INDEXES = "Indexes to serve. SOURCE is a site's URL, a repository's folder or an index file. Default: this folder's."
 _REFRESH = "How often to look for a new index. Default: 2, or 60 for a URL."
 
 
@@ -28,7 +28,7 @@ def mcp_command(
     location: Location,
     options: SearchOptions,
     web: HttpOptions,
-    indexes: Annotated[list[str] | None, typer.Argument(metavar="[NAME=SOURCE]...", help=_INDEXES)] = None,
+    indexes: Annotated[list[str] | None, typer.Argument(metavar="[[NAME=]SOURCE]...", help=_INDEXES)] = None,
     refresh: Annotated[float | None, typer.Option(min=0.1, max=1e6, metavar="SECONDS", help=_REFRESH)] = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The product's name. Default: the site's.")] = "",
     description: Annotated[str, typer.Option(metavar="TEXT", help="What the docs cover. Default: the site's.")] = "",

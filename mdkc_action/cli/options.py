@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from mdkc_action.cli.output import warn
 from mdkc_action.config.settings import HELP
 from mdkc_action.errors import MdkcError
 from mdkc_action.search.method import Expansion, Fusion, Method, Mode
@@ -47,6 +48,12 @@ class Location(OptionGroup):
         from mdkc_action.workspace import open_workspace
 
         return open_workspace(".", self.flags(**flags), staged, read_only)
+
+    def open_to_read(self, **flags: Any) -> "Workspace":
+        """Open an index that the command only reads, which may therefore be at a URL."""
+        from mdkc_action.remote.opening import open_to_read
+
+        return open_to_read(".", self.flags(**flags), warn)
 
     def flags(self, **flags: Any) -> dict[str, Any]:
         """Give the settings that the command line names, before and after the command."""

@@ -18,7 +18,7 @@ def export_command(
     """Print the whole index as one JSONL stream."""
     from mdkc_action.index.reader import export_to_file, export_to_stream
 
-    store = location.open().store()
+    store = location.open_to_read().store()
     if output and str(output) != "-":
         export_to_file(store, output)
     else:
@@ -35,7 +35,7 @@ def show_command(
 
     from mdkc_action.index.reader import list_documents, read_document
 
-    workspace = location.open()
+    workspace = location.open_to_read()
     store = workspace.store()
     documents = list_documents(store)
     from_here = Path(os.path.relpath(os.path.realpath(path), workspace.root)).as_posix()
@@ -50,7 +50,9 @@ def show_command(
             if reason := why_left_out(workspace, name):
                 raise MdkcError(f"{path}: not in the index: {reason}.")
         advice = "".join(f" Did you mean {name}?" for name in get_close_matches(path, documents, n=1))
-        if not advice and workspace.has_built_index():
+        if not advice and not workspace.has_own_index:
+            advice = f" Name a page by its path there, such as {min(documents, default='index.md')}."
+        elif not advice and workspace.has_built_index():
             advice = f" Name a page by its file in the built site, such as {min(documents)}."
         raise MdkcError(f"{path}: not in the index.{advice or ' Add it to git, and run mdkc-index.'}")
     records = read_document(store, document)

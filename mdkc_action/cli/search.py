@@ -19,20 +19,21 @@ def search_command(
     location: Location,
     options: SearchOptions,
     edition: EditionOptions,
-    query: Annotated[list[str], typer.Argument(help="Plain text. Put -- before a word that is one of these options.")],
+    query: Annotated[list[str], typer.Argument(help="Words, an error, or a '\"quoted phrase\"'.")],
     k: Annotated[int, typer.Option("-k", min=1, max=1_000_000, metavar="N", help="How many results.")] = 10,
     path: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Search only these documents.")] = None,
+    regex: Annotated[bool, typer.Option("--regex", help="Give the lines that the query matches as a pattern.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON array of records with scores.")] = False,
 ) -> None:
     """Search the index."""
     from mdkc_action.search.searcher import Searcher
 
-    if not (text := " ".join(query).strip()):
+    if not (text := " ".join(query)).strip():
         raise MdkcError("The query is empty. Give some words to search for.")
     method = options.method()
-    workspace = location.open(**options.flags())
+    workspace = location.open_to_read(**options.flags())
     with progress_bar() as progress, Searcher(workspace, method, progress, all_cores=True) as searcher:
-        hits = searcher.search(text, k, path or (), **vars(edition))
+        hits = searcher.search(text, k, path or (), regex=regex, **vars(edition))
     if as_json:
         say_json([hit.as_json() for hit in hits])
     else:
@@ -50,9 +51,12 @@ def _print(hits: list["Hit"]) -> None:
         say(f"{label:<3} {record['path']}:{record['start_line']}  {record['section_title']}".rstrip())
         if record["url"]:
             say(f"    {record['url']}")
-        _print_snippet(hit)
+        for line in hit.lines:
+            say(f"    | {line}")
+        if not hit.lines:
+            _print_snippet(hit)
         if hit.copies:
-            say(f"    Also in: {', '.join(hit.other_editions())}")
+            say(f"    Also in: {', '.join(hit.also_in())}")
         say()
 
 

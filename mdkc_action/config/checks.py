@@ -62,6 +62,8 @@ def _first_fault(settings: Settings) -> tuple[list[str], str] | None:
     for name in ("include", "exclude", "index", "built", "docs_dir"):
         if re.search(r"[\0-\x1f]", "".join(getattr(settings, name) or "")):
             return [name], "holds a control character, as a backslash makes in double quotes. Use forward slashes"
+    if re.match(r"(?i)https?://", settings.index):
+        return ["index"], "a URL is only for commands that read an index, and only --index or MDKC_INDEX may name one"
     for low, high in (("min_chars", "max_chars"), ("max_chars", "max_block_chars")):
         if (small := getattr(settings, low)) > (large := getattr(settings, high)):
             return [low, high], f"{low} ({small}) must not be above {high} ({large})"
@@ -70,6 +72,8 @@ def _first_fault(settings: Settings) -> tuple[list[str], str] | None:
     for wanted in (settings.skip_when or {}).values():
         if not all(isinstance(item, str | int | float) for item in (wanted if isinstance(wanted, list) else [wanted])):
             return ["skip_when"], 'should give each key a value or a list of values, as in { audience = "internal" }'
+    if any(weight < 0 for weight in (settings.path_weights or {}).values()):
+        return ["path_weights"], 'should give each pattern a factor of 0 or more, as in { "blog/" = 0.5 }'
     for option in settings.request_options or {}:
         if option.strip().lower() in _OUR_FIELDS:  # some servers ignore the case of a field's name
             return ["request_options"], f"may not set {option}"

@@ -17,7 +17,7 @@ from mdkc_action.errors import SettingsError
 
 SETTINGS_FILE = "mdkc.toml"
 _PYPROJECT = "pyproject.toml"
-_TABLES = ("request_options", "sites", "skip_when", "variables")
+_TABLES = ("path_weights", "request_options", "sites", "skip_when", "variables")
 _MISNAMED_FILE = (
     r"[._]?mdkc(?:[-_]?index)?(?:[.-]config)?(?:rc|[-.]?ignore|\.(?:to?ml|ya?ml|json|ini|cfg|conf))(?:\.txt)?"
 )

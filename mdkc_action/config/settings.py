@@ -37,7 +37,7 @@ class Settings:
     max_chars: int = _setting(1500, "Blocks are packed up to this", 50, shapes=True)
     max_block_chars: int = _setting(6000, "A longer block is cut", 50, shapes=True)
     metadata_keys: tuple[str, ...] = _setting(
-        ("title", "description", "tags", "keywords"), "Front matter that goes to `metadata`", shapes=True
+        ("title", "description", "tags", "keywords", "search"), "Front matter that goes to `metadata`", shapes=True
     )
 
     # These reach a record through what its site says about its page, so a change rebuilds only the pages it bears on.
@@ -67,6 +67,7 @@ class Settings:
     contextual: bool = _setting(False, "One more call a chunk, to place it in its document", shapes=True)
     consolidate_keys: bool = _setting(False, "One more call a document, to unify keys before merging", shapes=True)
 
+    path_weights: Mapping[str, float] | None = _setting(None, "Gitignore patterns, each with a factor for its scores")
     embedding_model: str = _setting("Xenova/all-MiniLM-L6-v2", "The model for hybrid search and `sync`")
     embedding_base_url: str | None = _setting(None, "Embed at this OpenAI-compatible endpoint, not on this machine")
     embedding_query_prefix: str = _setting("", "What the model wants before each query")

@@ -25,7 +25,7 @@ class Evaluation(NamedTuple):
         return self.searcher.read(lambda catalog: [*self._missing_pages(catalog), *self._missing_passages(catalog)])
 
     def _missing_pages(self, catalog: Catalog) -> Iterator[str]:
-        documents, (questions, answers, _) = catalog.documents(), self.exam
+        documents, questions, answers = catalog.documents(), self.exam.questions, self.exam.answers
         gold = {passage.path for some in answers for answer in some for passage in answer}
         scopes = {question.scope for question in questions if question.scope}
         missing = sorted((gold - documents.keys()) | {scope for scope in scopes if not documents_in(scope, documents)})

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mdkc_action.evaluation.metrics import METRICS, Metric
 from mdkc_action.evaluation.questions import Question
-from mdkc_action.evaluation.statistics import ENOUGH, Estimate, Verdict, compare, estimate
+from mdkc_action.evaluation.statistics import ENOUGH, Estimate, Verdict, compare_several, estimate
 from mdkc_action.evaluation.trial import Trial
 from mdkc_action.index.record import Record
 from mdkc_action.messages import count
@@ -29,8 +29,9 @@ class Scoreboard:
         self._trials = [index, *([base] if base else []), *arms]
         self._figures = [{name: estimate(one.scores[name], self._groups) for name in METRICS} for one in self._trials]
         self.score = self._figures[0][metric].mean
-        self.baseline = self._compare(index, base) if base else None
-        self._comparisons = [*filter(None, [self.baseline]), *(self._compare(arm, index) for arm in arms)]
+        self.baseline = self._compare([(index, base)])[0] if base else None
+        # The baseline is one question, asked beforehand, so trying more arms must not loosen that check.
+        self._comparisons = [*filter(None, [self.baseline]), *self._compare([(arm, index) for arm in arms])]
 
     @property
     def too_few(self) -> bool:
@@ -42,13 +43,17 @@ class Scoreboard:
             for trial, figures in zip(self._trials, self._figures, strict=True)
         ]
         comparisons = [one._asdict() | {"gap": _rounded(one.gap)} for one in self._comparisons]
-        facts = {"questions": len(self._questions), "too_few_questions": self.too_few, "metric": self._metric}
+        facts: dict[str, Any] = {
+            "questions": len(self._questions),
+            "too_few_questions": self.too_few,
+            "metric": self._metric,
+        }
         misses = [
             {"id": question.id, "question": question.question, "instead": list(map(_citation, instead))}
             for question, instead in self._trials[0].misses
         ]
-        unflattered = {"asked_without_own_enrichment": self._unflattered()}
-        return facts | unflattered | {"arms": arms, "comparisons": comparisons, "misses": misses}
+        facts |= {"asked_without_own_enrichment": self._unflattered(), "not_relevant": self._doubts()}
+        return facts | {"arms": arms, "comparisons": comparisons, "misses": misses}
 
     def lines(self) -> Iterator[str]:
         yield from self._miss_lines()
@@ -66,6 +71,12 @@ class Scoreboard:
         if self.baseline and (lost := self.baseline.lost):
             listed = ", ".join(map(str, lost[:_LISTED])) + (", ..." if len(lost) > _LISTED else "")
             yield f"{count(len(lost), 'question')} did worse than at {self.baseline.against}: {listed}"
+        if (doubts := self._doubts())["questions_with_no_answer"]:
+            yield (
+                f"relevant was false for {doubts['with_no_answer']:,} of the "
+                f"{count(doubts['questions_with_no_answer'], 'question')} with no answer, "
+                f"and for {doubts['with_answer']:,} of the other {len(self._questions):,}."
+            )
         if written := sum(bool(question.written_by) for question in self._questions):
             fair = f", and {n:,} were asked without that model's own enrichment" if (n := self._unflattered()) else ""
             yield f"A model wrote {count(written, 'question')}{fair}."
@@ -86,13 +97,22 @@ class Scoreboard:
             yield f"  --json lists the other {len(misses) - _LISTED:,}."
         yield ""
 
+    def _doubts(self) -> dict[str, int]:
+        """Count the questions whose results were marked as not relevant."""
+        with_answer, with_no_answer = self._trials[0].doubted, self._trials[0].doubted_with_no_answer
+        counts = {"with_answer": sum(with_answer), "with_no_answer": sum(with_no_answer)}
+        return counts | {"questions_with_no_answer": len(with_no_answer)}
+
     def _unflattered(self) -> int:
         return max(len(trial.unflattered) for trial in self._trials)
 
-    def _compare(self, arm: Trial, against: Trial) -> ArmComparison:
-        ours, theirs = arm.scores[self._metric], against.scores[self._metric]
-        lost = [question.id for question, one, other in zip(self._questions, ours, theirs, strict=True) if one < other]
-        return ArmComparison(arm.name, against.name, *compare(ours, theirs, self._groups), lost)
+    def _compare(self, pairs: list[tuple[Trial, Trial]]) -> list[ArmComparison]:
+        scores = [(arm.scores[self._metric], against.scores[self._metric]) for arm, against in pairs]
+        comparisons = []
+        for (arm, against), both, outcome in zip(pairs, scores, compare_several(scores, self._groups), strict=True):
+            lost = [question.id for question, one, other in zip(self._questions, *both, strict=True) if one < other]
+            comparisons.append(ArmComparison(arm.name, against.name, *outcome, lost))
+        return comparisons
 
 
 def interval(figure: Estimate, sign: str = "") -> str:

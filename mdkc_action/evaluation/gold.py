@@ -1,9 +1,7 @@
 """Find the sections that a question names by URL or heading, so that only paths and passages are left to score."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -11,10 +9,9 @@ from mdkc_action.evaluation.questions import Gold, Question
 from mdkc_action.index.record import Record
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.pages import shared_ending
-from mdkc_action.search.words import plain_words
+from mdkc_action.search.sections import section_at, section_called
 
 _FILE_ENDING = re.compile(r"(?:^|/)(?:_?index|readme)(?:\.\w+)?$|\.(?:html?|mdx?|markdown)$")
-_HEADING_IN_TEXT = re.compile(r"^#{1,6} +(\S.*)", re.M)
 
 
 class GoldPassage(NamedTuple):
@@ -43,7 +40,10 @@ class GoldFinder:
         fragment = unquote(urlsplit(gold.url or "").fragment).partition(":~:")[0]
         if gold.text or not (gold.heading or fragment):
             return [GoldPassage(path, gold.text) for path in paths]
-        sections = (_section(self._catalog.document(path), gold.heading, fragment) for path in paths)
+        pages = map(self._catalog.document, paths)
+        sections = (
+            section_called(page, gold.heading) if gold.heading else section_at(page, fragment) for page in pages
+        )
         return [GoldPassage(record["path"], record["text"]) for section in sections for record in section]
 
     def _pages_at(self, url: str) -> list[str]:
@@ -67,23 +67,3 @@ class GoldFinder:
 
 def _steps(path: str) -> list[str]:
     return [step for step in _FILE_ENDING.sub("", unquote(path).casefold().rstrip("/")).split("/") if step]
-
-
-def _section(records: list[Record], heading: str | None, fragment: str) -> Iterator[Record]:
-    """The chunks of the named section and of those under it. A short one lies inside a neighbour's chunk."""
-    *parents, name = map(_squeezed, heading.split(" > ") if heading else [fragment])
-    anchored = [record for record in records if fragment and record["anchor"] == fragment]
-    if anchored and not heading:
-        path = anchored[0]["section_path"]
-        following = records[anchored[0]["position_index"] :]
-        yield from takewhile(lambda record: record["section_path"][: len(path)] == path, following)
-        return
-    for record in records:
-        headings = list(map(_squeezed, record["section_path"] + _HEADING_IN_TEXT.findall(record["text"])))
-        if name in headings and all(parent in headings for parent in parents):
-            yield record
-
-
-def _squeezed(heading: str) -> str:
-    """A heading and the fragments that generators make of it are alike in their letters and digits."""
-    return plain_words(heading).replace(" ", "")

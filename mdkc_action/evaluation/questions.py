@@ -9,7 +9,6 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
-    Field,
     StrictInt,
     StrictStr,
     ValidationError,
@@ -69,7 +68,8 @@ class Question(BaseModel, frozen=True):
     question: _Words
     scope: _Path | None = None
     """The document or folder to search in."""
-    gold: Annotated[list[Gold], Field(min_length=1), BeforeValidator(_as_list)]
+    gold: Annotated[list[Gold], BeforeValidator(_as_list)]
+    """Empty for a question that the docs do not answer."""
     match: Literal["all", "any"] = "all"
     """Whether the golds are parts of one answer, or alternatives."""
     written_by: str | None = None
@@ -92,6 +92,8 @@ def read_questions(file: Path) -> list[Question]:
             raise MdkcError(f"{file}:{number}: the id {question.id!r} is used twice. Give each question its own.")
     if not questions:
         raise MdkcError(f"{file}: has no questions. Each line should look like {_SHAPE}.")
+    if not any(question.gold for question in questions.values()):
+        raise MdkcError(f"{file}: no question has an answer. Add some, or a search that doubts all would score best.")
     return list(questions.values())
 
 

@@ -11,6 +11,7 @@ Verdict = Literal["better", "worse", "about the same", "too few questions to tel
 ENOUGH = 30  # groups; with fewer, a bootstrap interval is narrower than it should be
 _ROUNDS, _AT_ONCE = 4000, 100
 _SEED = 0
+_LEVEL = 0.05
 _MARGIN = 3.0  # points; a difference known to be smaller is "about the same"
 
 
@@ -32,14 +33,35 @@ def estimate(values: Sequence[float], groups: Sequence[Hashable]) -> Estimate:
 
 def compare(ours: Sequence[float], theirs: Sequence[float], groups: Sequence[Hashable]) -> tuple[Estimate, Verdict]:
     """`ours` less `theirs`, question by question."""
-    differences = [one - other for one, other in zip(ours, theirs, strict=True)]
-    gap = estimate(differences, groups)
-    sums, _ = _by_group(differences, groups)
-    if (gap.low > 0 or gap.high < 0) and _chance_of(sums) < 0.05:
-        return gap, "better" if gap.mean > 0 else "worse"
-    if len(sums) >= ENOUGH and max(-gap.low, gap.high) < _MARGIN:
-        return gap, "about the same"
-    return gap, "too few questions to tell"
+    return compare_several([(ours, theirs)], groups)[0]
+
+
+def compare_several(
+    pairs: Sequence[tuple[Sequence[float], Sequence[float]]], groups: Sequence[Hashable]
+) -> list[tuple[Estimate, Verdict]]:
+    """Compare each pair. Of many, one would differ by luck, so their tests are corrected by Holm's method."""
+    differences = [[one - other for one, other in zip(*pair, strict=True)] for pair in pairs]
+    gaps = [estimate(own, groups) for own in differences]
+    passed = holm([_chance_of(_by_group(own, groups)[0]) for own in differences])
+    return [(gap, _verdict(gap, is_sure, len(set(groups)))) for gap, is_sure in zip(gaps, passed, strict=True)]
+
+
+def holm(chances: Sequence[float]) -> list[bool]:
+    """Say which tests pass, with a chance of 5% that any does by luck."""
+    passed = [False] * len(chances)
+    for rank, test in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
+        if chances[test] >= _LEVEL / (len(chances) - rank):
+            break
+        passed[test] = True
+    return passed
+
+
+def _verdict(gap: Estimate, has_passed: bool, groups: int) -> Verdict:
+    if has_passed and (gap.low > 0 or gap.high < 0):
+        return "better" if gap.mean > 0 else "worse"
+    if groups >= ENOUGH and max(-gap.low, gap.high) < _MARGIN:
+        return "about the same"
+    return "too few questions to tell"
 
 
 def _chance_of(sums: NDArray[numpy.float64]) -> float:

@@ -14,6 +14,7 @@ from mdkc_action.index.record import Record
 from mdkc_action.messages import Progress, no_progress
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.fusion import POOL
+from mdkc_action.search.hit import Hit
 from mdkc_action.search.scope import Filters
 from mdkc_action.search.searcher import Searcher
 
@@ -25,7 +26,9 @@ class Exam(NamedTuple):
 
     questions: list[Question]
     answers: list[list[Answer]]
-    filters: Filters = Filters()
+    filters: Filters
+    unanswerable: list[Question]
+    """The questions that the docs do not answer. They are not among `questions`, and score only `relevant`."""
 
 
 class Miss(NamedTuple):
@@ -43,24 +46,36 @@ class Trial(NamedTuple):
     """The questions with no right result in the first ten."""
     unflattered: list[Question]
     """The questions that were asked without the enrichment that their own author wrote."""
+    doubted: list[bool]
+    """For each question, whether the search found nothing relevant."""
+    doubted_with_no_answer: list[bool]
 
 
 def set_exam(questions: list[Question], catalog: Catalog, filters: Filters | None = None) -> Exam:
     """URLs and headings are looked up in this catalog, whichever chunks are then searched."""
-    return Exam(questions, list(map(GoldFinder(catalog).answers, questions)), filters or Filters())
+    answered = [question for question in questions if question.gold]
+    answers = list(map(GoldFinder(catalog).answers, answered))
+    return Exam(answered, answers, filters or Filters(), [question for question in questions if not question.gold])
 
 
 def run_trial(name: str, catalog: Catalog, searcher: Searcher, exam: Exam, progress: Progress = no_progress) -> Trial:
-    trial = Trial(name, catalog.size(), {metric: [] for metric in METRICS}, [], [], [])
+    trial = Trial(name, catalog.size(), {metric: [] for metric in METRICS}, [], [], [], [], [])
     documents = catalog.documents()
+
+    def ask(question: Question, searched: Catalog) -> tuple[list[str], list[Hit]]:
+        """Give the documents in the question's scope, and its results."""
+        paths = documents_in(question.scope, documents) if question.scope else []
+        if question.scope and not paths:
+            return [], []
+        return paths, searcher.rank(searched, question.question, POOL, exam.filters._replace(paths=paths))
+
+    trial.doubted_with_no_answer.extend(_is_doubted(ask(question, catalog)[1]) for question in exam.unanswerable)
     with _catalogs_by_author(catalog, exam.questions) as fair:
         for done, (question, answers) in enumerate(zip(exam.questions, exam.answers, strict=True), 1):
             searched = fair.get(model_family(question.written_by or ""), catalog)
-            paths = documents_in(question.scope, documents) if question.scope else []
-            results: list[Record] = []
-            if paths or not question.scope:
-                hits = searcher.rank(searched, question.question, POOL, exam.filters._replace(paths=paths))
-                results = [hit.record for hit in hits]
+            paths, hits = ask(question, searched)
+            results = [hit.record for hit in hits]
+            trial.doubted.append(_is_doubted(hits))
             filler = _filler(results, paths, searched)
             for metric, value in score(question.question, answers, results, filler).items():
                 trial.scores[metric].append(value)
@@ -72,6 +87,10 @@ def run_trial(name: str, catalog: Catalog, searcher: Searcher, exam: Exam, progr
                 trial.unflattered.append(question)
             progress(f"Asking {name}", done, len(exam.questions))
     return trial
+
+
+def _is_doubted(hits: list[Hit]) -> bool:
+    return not (hits and hits[0].relevant)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from functools import partial
 from mdkc_action.markdown import inline
 
 _FENCED = r"(?P<fence>```++|~~~++)[^`\n]*+\n(?s:.*?)(?:(?P=fence)|\Z)"
+_WHOLE_LINK = rf"!?\[(?P<label>[^][]{{0,999}}+){inline.LINK_END}|{_FENCED}"
 _ANY_TARGET = rf"{inline.LINK_END}|\]: \S++(?=(?: [\"'(].*+)?(?:\n\[|\n\n|\Z))|{_FENCED}"
 
 Retarget = Callable[[str], str]
@@ -26,6 +27,13 @@ def without_targets(text: str) -> str:
     if "](" not in text and "]: " not in text:
         return text
     return inline.replace(_ANY_TARGET, lambda found: found[0] if found["fence"] else "]", text)
+
+
+def links_as_labels(text: str) -> str:
+    """Put its label in the place of each link or image in a chunk's text, but of none in its code."""
+    if "](" not in text:
+        return text
+    return inline.replace(_WHOLE_LINK, lambda link: link[0] if link["fence"] else link["label"], text)
 
 
 def target_of(link: re.Match[str]) -> str:

@@ -1,6 +1,6 @@
 """What the tools need of an index, and the kind that catches up with its files at every call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol, TypeVar
 
 from mdkc_action.errors import MdkcError
@@ -8,23 +8,36 @@ from mdkc_action.mcp_server.overview import Overview, make_overview
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.hit import Results
 from mdkc_action.search.method import Method
-from mdkc_action.search.scope import Filters
+from mdkc_action.search.scope import ALL, Filters
 from mdkc_action.search.searcher import Searcher
 from mdkc_action.workspace import Workspace
 
 Result = TypeVar("Result")
 
 
-class Index(Protocol):
-    """It is safe across threads."""
+class ServedIndex(Protocol):
+    """An index as the tools use it, from several threads at once."""
 
-    def search(self, query: str, k: int, filters: Filters) -> Results: ...
+    def search(self, query: str, k: int, filters: Filters, regex: bool) -> Results: ...
 
     def read(self, reader: Callable[[Catalog], Result]) -> Result: ...
 
     def overview(self) -> Overview: ...
 
     def close(self) -> None: ...
+
+
+Indexes = Mapping[str, ServedIndex]
+"""A server's indexes, by name."""
+
+
+def chosen_indexes(indexes: Indexes, name: str) -> Indexes:
+    """Give the index of this name, or all of them if none is named."""
+    if name in indexes:
+        return {name: indexes[name]}
+    if name not in ("", ALL):
+        raise MdkcError(f"index: should be one of {', '.join(indexes)}.")
+    return indexes
 
 
 class LiveIndex:
@@ -35,9 +48,9 @@ class LiveIndex:
         self._searcher = Searcher(workspace, method, holds_vectors=True)
         self._overview: tuple[str | None, Overview] | None = None
 
-    def search(self, query: str, k: int, filters: Filters) -> Results:
+    def search(self, query: str, k: int, filters: Filters, regex: bool) -> Results:
         edition = {"language": filters.language, "version": filters.version, "site": filters.site}
-        return self._searcher.search(query, k, filters.paths, **edition)
+        return self._searcher.search(query, k, filters.paths, regex=regex, **edition)
 
     def read(self, reader: Callable[[Catalog], Result]) -> Result:
         return self._searcher.read(reader)

@@ -1,29 +1,43 @@
 """The tools as an MCP server: their schemas, the check of their arguments, and their errors."""
 
 import logging
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import anyio
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from mdkc_action import __version__
 from mdkc_action.errors import MdkcError
-from mdkc_action.mcp_server.indexes import Index
+from mdkc_action.mcp_server import arguments, reading, searching
+from mdkc_action.mcp_server.indexes import Indexes
 from mdkc_action.mcp_server.overview import Overview, instructions
-from mdkc_action.mcp_server.tools import TOOLS, Tool
+from mdkc_action.publish.page import without_controls
 from mdkc_action.search.scope import ALL
 
+
+class _Tool(NamedTuple):
+    run: Callable[[Indexes, Any], str]
+    """Its docstring is the tool's description."""
+    takes: type[arguments.ToolArguments]
+
+
+_TOOLS = {
+    "search": _Tool(searching.search, arguments.SearchArguments),
+    "read_page": _Tool(reading.read_page, arguments.ReadPageArguments),
+    "outline": _Tool(reading.outline, arguments.OutlineArguments),
+    "list_pages": _Tool(reading.list_pages, arguments.ListPagesArguments),
+}
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 _THREADS = 8
 _MOST_WAITING = 500
 
 
 class DocsServer(Server[Any]):
-    def __init__(self, indexes: Mapping[str, Index], title: str = "", description: str = "") -> None:
+    def __init__(self, indexes: Indexes, title: str = "", description: str = "") -> None:
         """`title` and `description` stand in for what an index says of itself."""
         self._indexes, self._title, self._description = indexes, title, description
         self._threads = anyio.CapacityLimiter(_THREADS)
@@ -48,72 +62,67 @@ class DocsServer(Server[Any]):
         """The SDK's constructor sets this attribute."""
 
     async def run_stdio(self) -> None:
-        async with stdio_server() as (reading, writing):
-            await self.run(reading, writing, self.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await self.run(incoming, outgoing, self.create_initialization_options())
 
     async def _list_tools(self, context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         overviews = {name: await anyio.to_thread.run_sync(index.overview) for name, index in self._indexes.items()}
         tools = [
             types.Tool(
                 name=name,
-                description=tool.run.__doc__,
+                description=" ".join((tool.run.__doc__ or "").split()),
                 input_schema=_input_schema(tool, overviews),
-                output_schema=tool.gives.model_json_schema(),
                 annotations=_READ_ONLY,
             )
-            for name, tool in TOOLS.items()
+            for name, tool in _TOOLS.items()
         ]
         return types.ListToolsResult(tools=tools)
 
     async def _call_tool(
         self, context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        if call.name not in TOOLS:
-            raise MCPError(types.INVALID_PARAMS, f"No tool has that name. The tools are {', '.join(TOOLS)}.")
+        if call.name not in _TOOLS:
+            raise MCPError(types.INVALID_PARAMS, f"No tool has that name. The tools are {', '.join(_TOOLS)}.")
         if self._threads.statistics().tasks_waiting >= _MOST_WAITING:
             return _error("The server is busy. Try again in a few seconds.")
         try:
             answer = await anyio.to_thread.run_sync(
-                self._run, TOOLS[call.name], call.arguments or {}, limiter=self._threads
+                self._run, _TOOLS[call.name], call.arguments or {}, limiter=self._threads
             )
         except MdkcError as error:
             return _error(str(error))
         except Exception:  # the SDK would pass its message to the client, and it may name the server's files
             logging.getLogger("mdkc_action").exception("The tool %s failed.", call.name)
             return _error("The server failed. Its log has the cause.")
-        content = types.TextContent(text=answer.model_dump_json())
-        return types.CallToolResult(content=[content], structured_content=answer.model_dump())
+        # There is no structured form: a client that got both might hand its model the same text twice.
+        return types.CallToolResult(content=[types.TextContent(text=answer)])
 
-    def _run(self, tool: Tool, arguments: dict[str, Any]) -> BaseModel:
+    def _run(self, tool: _Tool, given: dict[str, Any]) -> str:
         try:
-            asked = tool.takes.model_validate(arguments)
+            asked = tool.takes.model_validate({name: value for name, value in given.items() if value is not None})
         except ValidationError as error:
             raise MdkcError(_explain(error, tool)) from None
-        name = next(iter(self._indexes)) if asked.index is None and len(self._indexes) == 1 else asked.index
-        if name is None or name not in self._indexes:
-            raise MdkcError(f"index: should be one of {', '.join(self._indexes)}.")
-        return tool.run(self._indexes[name], asked)
+        return without_controls(tool.run(self._indexes, asked))
 
 
-def _input_schema(tool: Tool, overviews: Mapping[str, Overview]) -> dict[str, Any]:
-    """Offer what the indexes have as enums, and leave out an argument for which they have nothing."""
+def _input_schema(tool: _Tool, overviews: Mapping[str, Overview]) -> dict[str, Any]:
+    """Offer what the indexes have as enums. A model reads all of this, so whatever tells it nothing is left out."""
     schema = tool.takes.model_json_schema()
-    properties = schema["properties"]
-    options = {"index": list(overviews) if len(overviews) > 1 else []}
-    for facet in properties.keys() & {"site", "language", "version"}:
-        values = dict.fromkeys(value for overview in overviews.values() for value in overview.choices.get(facet, ()))
-        options[facet] = [*values, ALL] if values else []
-    for name, choices in options.items():
-        if choices:
-            properties[name] = {"type": "string", "enum": choices, "description": properties[name]["description"]}
-        else:
-            del properties[name]
-    if options["index"]:
-        schema["required"] = ["index", *schema.get("required", [])]
-    return schema
+    options = {"index": list(overviews)}
+    for facet in ("site", "language", "version"):
+        options[facet] = list(dict.fromkeys(one for own in overviews.values() for one in own.choices.get(facet, ())))
+    properties = {}
+    for name, written in schema["properties"].items():
+        told = {key: value for key, value in written.items() if key not in ("title", "maxLength") and value != ""}
+        if name not in options:
+            properties[name] = told
+        elif len(options[name]) > 1:
+            properties[name] = told | {"enum": [*options[name], ALL]}
+    required = schema.get("required", [])
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
-def _explain(error: ValidationError, tool: Tool) -> str:
+def _explain(error: ValidationError, tool: _Tool) -> str:
     unknown = f"There is no such argument; the arguments are {', '.join(tool.takes.model_fields)}"
     return " ".join(
         f"{problem['loc'][0]}: {unknown if problem['type'] == 'extra_forbidden' else problem['msg']}."

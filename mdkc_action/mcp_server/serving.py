@@ -11,7 +11,7 @@ import anyio
 
 from mdkc_action.mcp_server import web
 from mdkc_action.mcp_server.access import Access
-from mdkc_action.mcp_server.indexes import Index, LiveIndex
+from mdkc_action.mcp_server.indexes import LiveIndex, ServedIndex
 from mdkc_action.mcp_server.log import start_log
 from mdkc_action.mcp_server.server import DocsServer
 from mdkc_action.mcp_server.sources import IndexSource
@@ -32,9 +32,9 @@ class Service(NamedTuple):
 
 def serve_stdio(service: Service) -> None:
     with ExitStack() as stack:
-        indexes: dict[str, Index] = {}
+        indexes: dict[str, ServedIndex] = {}
         for source in service.sources:
-            if source.url:
+            if source.mirror:
                 indexes[source.name] = WatchedIndex(source, service.method, service.refresh_seconds)
             else:
                 indexes[source.name] = LiveIndex(source.open(), service.method)

@@ -11,8 +11,8 @@ import orjson
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.replacing import replacing
 from mdkc_action.messages import printable
+from mdkc_action.remote.addresses import INDEX_FILE
 
-INDEX_FILE = "mdkc-index.jsonl.gz"
 LEDGER = ".mdkc-published.json"
 """It maps each file that we wrote to the hashes that it may have. A file that has been edited since is not ours."""
 

@@ -13,12 +13,13 @@ from mdkc_action.index.record import Record
 from mdkc_action.messages import count
 from mdkc_action.publish.build import is_build
 from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, page_copy
-from mdkc_action.publish.folder import INDEX_FILE, Content, Folder, is_file_name
+from mdkc_action.publish.folder import Content, Folder, is_file_name
 from mdkc_action.publish.from_source import read_source_site
 from mdkc_action.publish.index_file import compressed, published_records
 from mdkc_action.publish.listing import Header, Link, Listings
 from mdkc_action.publish.page import one_line
 from mdkc_action.publish.site import SiteContent, SitePage
+from mdkc_action.remote.addresses import INDEX_FILE
 from mdkc_action.workspace import Workspace
 
 

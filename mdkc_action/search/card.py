@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from mdkc_action.index.record import Record
-from mdkc_action.search.names import section_names
+from mdkc_action.search.names import is_bare_signature, section_names
 from mdkc_action.search.pages import PageTraits, traits_of
 from mdkc_action.search.stems import base_language, stemming_for
 from mdkc_action.search.words import WORD, indexable, plain_words
@@ -20,8 +20,8 @@ class Card(NamedTuple):
     """Each list has one item for each chunk."""
 
     page: PageTraits
-    chunks: list[tuple[str, str, str, str | None, int | None]]
-    """Its id, content hash, heading, anchor and need."""
+    chunks: list[tuple[str, str, str, str | None, int | None, bool]]
+    """Its id, content hash, heading, anchor and need, and whether it is a bare signature."""
     records: list[bytes]
     names: list[dict[str, int]]
     """The names of its sections, and how closely each fits."""
@@ -35,10 +35,7 @@ def make_card(path: str, records: list[Record]) -> Card:
     texts = [list(map(indexable, _columns(record))) for record in records]
     return Card(
         traits_of(path, records),
-        [
-            (one["chunk_id"], one["content_hash"], "".join(one["section_path"][-1:]), one["anchor"], one["need"])
-            for one in records
-        ],
+        list(map(_chunk_facts, records)),
         [orjson.dumps(record) for record in records],
         list(map(section_names, records, [None, *records])),
         [list(map(stemming.stem, columns)) for columns in texts],
@@ -54,6 +51,11 @@ def spellings_in(text: str) -> set[str]:
 def help_requests(record: Record) -> str:
     """The questions of a reply that has no `need` are about the chunk's facts, and count as any generated field."""
     return "" if record["need"] is None else "\n".join(record["questions"])
+
+
+def _chunk_facts(record: Record) -> tuple[str, str, str, str | None, int | None, bool]:
+    names = record["chunk_id"], record["content_hash"], "".join(record["section_path"][-1:]), record["anchor"]
+    return *names, record["need"], is_bare_signature(record)
 
 
 def _columns(record: Record) -> list[str]:

@@ -121,10 +121,6 @@ class Catalog:
         found = self.database.select("SELECT record FROM records WHERE row = ?", (row,))
         return orjson.loads(found[0][0]) if found else None
 
-    def find(self, chunk_id: str) -> Record | None:
-        found = self.database.select("SELECT row FROM chunks WHERE chunk_id = ?", (chunk_id,))
-        return self.record(found[0][0]) if found else None
-
     def document(self, path: str) -> list[Record]:
         found = self.database.select("SELECT number FROM documents WHERE path = ?", (path,))
         query = f"SELECT record FROM records WHERE {within('row', [number for (number,) in found])} ORDER BY row"
@@ -148,6 +144,14 @@ class Catalog:
         ):
             yield page
             after = page[-1].row
+
+    def parts_of_sections(self, rows: Iterable[int]) -> set[int]:
+        """Give those of the rows whose section goes on in the row before or after."""
+        found = self.database.select(
+            "SELECT own.row FROM chunks own JOIN chunks other ON other.row IN (own.row - 1, own.row + 1) "
+            f"WHERE own.row IN ({listed(rows)}) AND other.heading = own.heading AND other.anchor IS own.anchor"
+        )
+        return {row for (row,) in found}
 
     def has_needs(self) -> bool:
         return bool(self.database.select("SELECT 1 FROM chunks WHERE need IS NOT NULL LIMIT 1"))

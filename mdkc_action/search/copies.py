@@ -1,13 +1,15 @@
-"""The same section in a site's other versions and languages."""
+"""The same section in a site's other versions, languages and sibling folders."""
 
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.filing import document_of, within
+from mdkc_action.search.fusion import Scores
+from mdkc_action.search.matching import Matcher
 from mdkc_action.search.pages import shared_ending
+from mdkc_action.search.siblings import Siblings
 from mdkc_action.sites.versions import version_order
 
 
@@ -26,13 +28,23 @@ class _Section(NamedTuple):
 
 
 class Copies:
-    """For one search."""
+    """Finds the copies for one search."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+    def __init__(self, matcher: Matcher, query: str) -> None:
+        self._catalog, self._siblings = matcher.catalog, Siblings(matcher, query)
         self._sections, self._twins = cache(self._read_sections), cache(self._find_twins)
 
-    def rows_of(self, row: int) -> list[list[int]]:
+    def folded(self, ranking: Scores) -> Iterator[tuple[int, float]]:
+        """Give each result with its score. A section comes once, at the place of the copy that ranks highest."""
+        hidden: set[int] = set()
+        for row, score in ranking.items():
+            if row not in hidden:
+                best = self._siblings.best_of(row, ranking.keys() - hidden) if self._siblings.rows_of(row) else row
+                for alike in (row, *self._siblings.rows_of(row)):
+                    hidden.update([alike], *self._in_other_editions(alike))
+                yield best, score
+
+    def _in_other_editions(self, row: int) -> list[list[int]]:
         """For each other edition that has this chunk's section, the rows of that section, the likeliest copy first."""
         if not (twins := self._twins(document_of(row))):
             return []
@@ -46,7 +58,8 @@ class Copies:
         return found
 
     def of(self, row: int) -> tuple[Copy, ...]:
-        records = [record for rows in self.rows_of(row) if (record := self._catalog.record(rows[0]))]
+        rows = [section[0] for section in self._in_other_editions(row)] + self._siblings.rows_of(row)
+        records = [record for other in rows if (record := self._catalog.record(other))]
         copies = [Copy(one["version"], one["language"], one["path"], one["url"], one["chunk_id"]) for one in records]
         copies.sort(key=lambda copy: copy.language or "")
         return tuple(sorted(copies, key=lambda copy: version_order(copy.version), reverse=True))

@@ -18,7 +18,7 @@ _TELLING = log(8)  # names and code are in every translation, so only a word thi
 
 
 class Editions:
-    """Those of one catalog."""
+    """The editions that one catalog has."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog

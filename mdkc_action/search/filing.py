@@ -13,18 +13,19 @@ from mdkc_action.search.stems import Stemming, base_language, stemming_for
 
 # A chunk's row is its document's number, then its position: neighbours differ by one, and a document is a range.
 POSITION_BITS = 24
-LAYOUT = 7  # raise it when the schema or a card changes: a row is deleted by naming its words again
+LAYOUT = 8  # raise it when the schema or a card changes: a row is deleted by naming its words again
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS documents (
     number INTEGER PRIMARY KEY, path TEXT UNIQUE, file_version INTEGER,
     site TEXT, language TEXT, version TEXT, latest INTEGER, subject TEXT, is_language_marked INTEGER,
-    is_changelog INTEGER, is_reference INTEGER
+    is_changelog INTEGER, is_reference INTEGER, name TEXT, boost REAL
 );
 CREATE INDEX IF NOT EXISTS editions ON documents (site, language, version, latest, is_language_marked);
 CREATE INDEX IF NOT EXISTS subjects ON documents (subject);
+CREATE INDEX IF NOT EXISTS namesakes ON documents (name);
 CREATE TABLE IF NOT EXISTS chunks (
-    row INTEGER PRIMARY KEY, chunk_id TEXT, content_hash TEXT, heading TEXT, anchor TEXT, need INTEGER
+    row INTEGER PRIMARY KEY, chunk_id TEXT, content_hash TEXT, heading TEXT, anchor TEXT, need INTEGER, is_bare INTEGER
 );
 CREATE INDEX IF NOT EXISTS needs ON chunks (need) WHERE need IS NOT NULL;
 CREATE TABLE IF NOT EXISTS records (row INTEGER PRIMARY KEY, record BLOB);
@@ -76,11 +77,12 @@ class Filing:
 
     def add(self, path: str, file_version: int, card: Card) -> None:
         edition, *facts = card.page
-        insert = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        insert = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         number = self._connection.execute(insert, (path, file_version, *edition, *facts)).lastrowid or 0
         first, write = number << POSITION_BITS, self._connection.executemany
         write(
-            "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?)", [(row, *one) for row, one in enumerate(card.chunks, first)]
+            "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [(row, *one) for row, one in enumerate(card.chunks, first)],
         )
         write("INSERT INTO records VALUES (?, ?)", enumerate(card.records, first))
         write("INSERT INTO names VALUES (?, ?, ?, ?)", _names(card, first))

@@ -1,29 +1,39 @@
 """Make one ranking out of several whose scores are on different scales.
 
-The shares were chosen on half of Qasper's papers; `python -m benchmarks.retrieval` scores the other half too.
+`python -m benchmarks.hybrid weights` chooses the shares of words, texts and headings over four sets of questions.
 Those for help requests and `need` were chosen on Slicer's questions.
 """
 
 from collections.abc import Collection, Iterable
-from math import fsum, sqrt
+from math import fsum, log2, sqrt
 
 Scores = dict[int, float]
 
 POOL = 100  # candidates taken from each side
 _RANK_OFFSET = 60  # the customary k of reciprocal rank fusion
 _PER_POINT_OF_NEED = 0.2
+_WORDS_SHARE = 0.4  # for a query of the usual length
+_USUAL_WORDS = 5
+_PER_DOUBLING = 0.1
+_MOST_WORDS_SHARE = 0.9
 
 
-def fuse_scores(lexical: Scores, texts: Scores, headings: Scores) -> Scores:
+def share_of_words(query_words: int) -> float:
+    """A long query says enough for its words to find the answer, while its vector blurs what it asks."""
+    return min(_WORDS_SHARE + _PER_DOUBLING * log2(max(query_words, 1) / _USUAL_WORDS), _MOST_WORDS_SHARE)
+
+
+def fuse_scores(lexical: Scores, texts: Scores, headings: Scores, words_share: float) -> Scores:
     """Scores are normalised among the candidates, the rows of `texts`, where a corpus's size cannot skew them."""
-    words = {row: lexical.get(row, 0.0) for row in texts}
-    return _mix(texts, [(0.3, words), (0.5, texts), (0.2, headings)])
+    words, meaning = {row: lexical.get(row, 0.0) for row in texts}, 1 - words_share
+    return _mix(texts, [(words_share, words), (0.7 * meaning, texts), (0.3 * meaning, headings)])
 
 
-def fuse_informed(lexical: Scores, texts: Scores, headings: Scores, requests: Scores, needs: Scores) -> Scores:
+def fuse_informed(lexical: Scores, texts: Scores, headings: Scores, requests: Scores, words_share: float) -> Scores:
     """As `fuse_scores`, with most of the weight of a chunk's text on the help requests that a model wrote for it."""
-    words = {row: lexical.get(row, 0.0) for row in texts}
-    return with_need(_mix(texts, [(0.35, words), (0.1, texts), (0.1, headings), (0.45, requests)]), needs)
+    words, meaning = {row: lexical.get(row, 0.0) for row in texts}, 1 - words_share
+    shares = [(0.15 * meaning, texts), (0.15 * meaning, headings), (0.7 * meaning, requests)]
+    return _mix(texts, [(words_share, words), *shares])
 
 
 def with_need(scores: Scores, needs: Scores) -> Scores:

@@ -7,6 +7,7 @@ from mdkc_action.index.record import Record
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.copies import Copy
 from mdkc_action.search.method import Expansion
+from mdkc_action.search.pages import sibling_folders
 
 
 class Hit(NamedTuple):
@@ -19,19 +20,28 @@ class Hit(NamedTuple):
     highlights: tuple[tuple[int, int], ...] = ()
     """Start and end offsets of the matches in `snippet`."""
     copies: tuple[Copy, ...] = ()
-    """The same section in other versions and languages."""
+    """The same section in other versions, languages and sibling folders."""
     corrections: Mapping[str, str] = {}
     """Each word of the query that matches nothing, and the word that was searched for in its place."""
     relevant: bool = True
-    """False on every result of a search that found little of what the query asks."""
+    """False on every result if a name in the query, or half of its words, is on no page. True promises no answer."""
+    absent: tuple[str, ...] = ()
+    """The words of the query that are on no page, and that were not mended."""
+    coverage: float = 1.0
+    """The share of the query's words that the chunk holds. Rarer words count for more."""
+    is_part: bool = False
+    """Whether its section goes on in the chunk before or after it."""
+    lines: tuple[str, ...] = ()
+    """The lines that hold a quoted phrase, or that match a regular expression."""
 
-    def other_editions(self) -> list[str]:
-        """The versions and languages of the copies, in a few words."""
-        versions = (copy.version for copy in self.copies if copy.version != self.record["version"])
-        languages = sorted(copy.language or "" for copy in self.copies if copy.language != self.record["language"])
-        return list(
-            dict.fromkeys([*(f"version {version}" for version in versions if version), *filter(None, languages)])
-        )
+    def also_in(self) -> list[str]:
+        """Name the version, language or folder of each copy."""
+        own = self.record
+        versions = [f"version {one.version}" for one in self.copies if one.version not in (None, own["version"])]
+        languages = sorted(one.language for one in self.copies if one.language and one.language != own["language"])
+        siblings = (one.path for one in self.copies if (one.version, one.language) == (own["version"], own["language"]))
+        folders = [f"{pair[1]}/" for path in siblings if (pair := sibling_folders(own["path"], path))]
+        return list(dict.fromkeys(versions + languages + folders))
 
     def as_json(self) -> dict[str, Any]:
         own = {name: value for name, value in self._asdict().items() if name != "record"}
@@ -44,7 +54,7 @@ class Results(list[Hit]):
     def __init__(self, hits: Iterable[Hit], notes: list[str]) -> None:
         super().__init__(hits)
         self.notes = notes
-        """Sentences for whoever asked: a corrected word, nothing relevant, an index that is behind."""
+        """Sentences for whoever asked: a word that no page has, a count of matches, an index that is behind."""
 
 
 def expand(hits: list[Hit], catalog: Catalog, how: Expansion) -> list[Hit]:
@@ -56,7 +66,7 @@ def expand(hits: list[Hit], catalog: Catalog, how: Expansion) -> list[Hit]:
         for other in catalog.document(hit.record["path"]):
             if other["chunk_id"] not in seen and _goes_with(hit.record, other, how):
                 seen.add(other["chunk_id"])
-                expanded.append(hit._replace(record=other, via=hit.record["chunk_id"], copies=()))
+                expanded.append(hit._replace(record=other, via=hit.record["chunk_id"], copies=(), lines=()))
     return expanded
 
 

@@ -1,22 +1,23 @@
 """Find the chunks in scope that hold some words, and score them with BM25."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
 
+from mdkc_action.index.record import Record
 from mdkc_action.search.card import COLUMNS
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.filing import listed, within
 from mdkc_action.search.fusion import Scores
 from mdkc_action.search.scope import SearchScope
 from mdkc_action.search.stems import Stemming, base_language, stemming_for
-from mdkc_action.search.words import any_of
+from mdkc_action.search.words import any_of, break_unspaced
 
 _K1 = 2.0  # FTS5 fixes k1 at 1.2; scaling every weight by 1.2 / k1 ranks as another k1 would
 _CANDIDATES_PER_RESULT = 10
 
 
 class Matcher:
-    """For one search. Each language in scope has its own table, and is asked in its own stems."""
+    """Matches words for one search. Each language in scope has its own table, and is asked in its own stems."""
 
     def __init__(self, catalog: Catalog, scope: SearchScope) -> None:
         self.catalog, self.scope = catalog, scope
@@ -41,6 +42,18 @@ class Matcher:
             query = f"SELECT rowid {self._matching(stemming, f'+rowid IN ({listed(rows)})')}"
             found.update(row for (row,) in self.catalog.database.select(query, [_expression(stemming, [phrase])]))
         return found
+
+    def records_with_all(self, words: list[str]) -> Iterator[tuple[int, Record]]:
+        """Give the chunks in scope that hold every one of these words, each with its row."""
+        select = self.catalog.database.select
+        if words:
+            rows = []
+            for stemming in self._stemmings:
+                expression = " AND ".join(_expression(stemming, [break_unspaced(word)]) for word in set(words))
+                rows += select(f"SELECT rowid {self._matching(stemming, self._in_scope)}", [expression])
+        else:
+            rows = select(f"SELECT row FROM chunks WHERE {within('row', self.scope.documents)}")
+        return ((row, record) for (row,) in rows if (record := self.catalog.record(row)))
 
     def scores(self, phrases: list[str], depth: int, weights: Mapping[str, float]) -> Scores:
         """The best `depth` matches in each language."""

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from mdkc_action.index.record import Record
-from mdkc_action.search.words import as_read
+from mdkc_action.search.words import as_read, plain_words
 
 _LONGEST = 200  # characters
+_MOST_WORDS_OF_LABELS = 4  # such as "Methods" and "Returns"
 _HEADING_IN_TEXT = re.compile(r"^#{2,6} +(\S.*)", re.M)
 _TRAILING_ATTRIBUTES = re.compile(r" \{[#.:][^{}]*\}$")
 _NAME = r"[-$@.#<:]{0,2}\w(?:[\w$/\\-]|::|[.:>](?=\w))*+(?:\+\+|#)?"
@@ -16,8 +17,8 @@ _FLAG = re.compile(r"(?:^|[,|/] ?)(--?\w[\w-]*)")
 _OWNER = re.compile(r".*(?:[.#]|::|->)(?=\w)")
 
 NAME_IN_CODE = re.compile(r"[-$@.]\S+|\S*(?:[a-z][A-Z]|\w(?:[._:]|::|->)\w|\+\+|#$)\S*")
-WHOLE, DECLARED, MEMBER = range(3)
-"""How closely a name fits its heading, the closest first."""
+TITLE, WHOLE, DECLARED, MEMBER = range(4)
+"""How closely a name fits its heading, the closest first. The closest is that of a page's title."""
 
 
 def section_names(record: Record, previous: Record | None) -> dict[str, int]:
@@ -32,6 +33,8 @@ def section_names(record: Record, previous: Record | None) -> dict[str, int]:
         for name, fit in _names(tidy_name(heading)):
             if fit != DECLARED or name not in enclosing:
                 names[name] = min(fit, names.get(name, fit))
+    for title in path[:1] if previous is None else ():
+        names |= {name: TITLE for name, fit in _names(tidy_name(title)) if fit != MEMBER}
     return names
 
 
@@ -52,6 +55,22 @@ def is_reference(records: list[Record]) -> bool:
     declared = {heading: name for heading in headings if (name := declared_name(heading))}
     in_code = [name for heading, name in declared.items() if name != heading or NAME_IN_CODE.fullmatch(name)]
     return len(in_code) >= 3 and 2 * len(in_code) > len(headings)
+
+
+def is_bare_signature(record: Record) -> bool:
+    """Whether a chunk shows the name that is its heading in code, and says next to nothing about it."""
+    name = declared_name(tidy_name("".join(record["section_path"][-1:])))
+    if not name or "code" not in record["content_types"]:
+        return False
+    from mdkc_action.markdown.block import CODE, HEADING
+    from mdkc_action.markdown.parser import parse_blocks
+    from mdkc_action.markdown.syntax import Syntax
+
+    text = f"{record['text']}\n"
+    blocks = [(block.kind, text[block.start : block.end]) for block in parse_blocks(text, Syntax()).blocks]
+    prose = " ".join(lines for kind, lines in blocks if kind not in (CODE, HEADING))
+    is_shown = any(_OWNER.sub("", name) in lines for kind, lines in blocks if kind == CODE)
+    return is_shown and len(plain_words(prose).split()) <= _MOST_WORDS_OF_LABELS
 
 
 def _names(heading: str) -> Iterator[tuple[str, int]]:

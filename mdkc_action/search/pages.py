@@ -14,11 +14,12 @@ from mdkc_action.sites.languages import language_tag
 
 VERSION_NUMBER = re.compile(r"(?<![\w.])(?:v\d+|\d+\.(?:\d+|x))", re.I)
 
-_VERSION_FOLDER = re.compile(r"(?:version-|v)?\d+(?:[.-](?:\d+|x))*|next|current|latest|stable|dev|main", re.I)
+VERSION_FOLDER = re.compile(r"(?:version-|v)?\d+(?:[.-](?:\d+|x))*|next|current|latest|stable|dev|main", re.I)
 _CHANGELOG = re.compile(r"change[-_ ]?logs?|release[-_ ]?notes|(?:doc|document|version|revision)[-_ ]history", re.I)
 _RELEASE = re.compile(r"\W*(?:\w+ )?v?\d+\.\d+\.\d+", re.I)
 _SECTION_NUMBER = re.compile(r"((?:\d+\.)*\d+)\.?\s+[^\W\d]")
 _FOLDER_PAGES = ("index", "_index", "readme")
+_LEAST_BOOST = 0.01
 
 
 class Edition(NamedTuple):
@@ -38,6 +39,10 @@ class PageTraits(NamedTuple):
     """Whether its address names its language. A site's main language is often the one that is not named."""
     is_changelog: bool
     is_reference: bool
+    name: str
+    """Its file's name, with its folder's if it is that folder's own page."""
+    boost: float
+    """What its front matter gives as `search.boost`."""
 
 
 def traits_of(path: str, records: list[Record]) -> PageTraits:
@@ -50,12 +55,29 @@ def traits_of(path: str, records: list[Record]) -> PageTraits:
     if not first["url"]:  # each edition's files may lie anywhere, so only the end of the path tells
         shared = shared[-2:] if "".join(shared[-1:]).lower() in _FOLDER_PAGES else shared[-1:]
     is_marked = in_any_language != steps
-    return PageTraits(edition, "/".join(shared), is_marked, _is_changelog(path, records), is_reference(records))
+    kinds = _is_changelog(path, records), is_reference(records)
+    own_name = "/".join(path.split("/")[-2:]) if name.partition(".")[0].lower() in _FOLDER_PAGES else name
+    return PageTraits(edition, "/".join(shared), is_marked, *kinds, own_name, _boost(first))
+
+
+def sibling_folders(path: str, other: str) -> tuple[str, str] | None:
+    """Give the folder of each path, if they differ in one folder and in nothing else."""
+    own, others = path.split("/"), other.split("/")
+    if len(own) != len(others) or own[-1] != others[-1]:
+        return None
+    differing = [(one, another) for one, another in zip(own, others, strict=True) if one != another]
+    return differing[0] if len(differing) == 1 else None
 
 
 def shared_ending(one: Sequence[str], other: Sequence[str]) -> int:
     """In how many of their last steps two paths agree."""
     return len(list(takewhile(bool, map(eq, reversed(one), reversed(other)))))
+
+
+def _boost(record: Record) -> float:
+    search = record["metadata"].get("search")
+    boost = search.get("boost") if isinstance(search, dict) else None
+    return min(max(boost, _LEAST_BOOST), 1 / _LEAST_BOOST) if isinstance(boost, int | float) else 1.0
 
 
 def _names_language(step: str, edition: Edition) -> bool:
@@ -64,7 +86,7 @@ def _names_language(step: str, edition: Edition) -> bool:
 
 
 def _names_version(step: str, edition: Edition) -> bool:
-    return edition.version is not None and (step == edition.version or bool(_VERSION_FOLDER.fullmatch(step)))
+    return edition.version is not None and (step == edition.version or bool(VERSION_FOLDER.fullmatch(step)))
 
 
 def _is_changelog(path: str, records: list[Record]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import openai
+from openai.types import CreateEmbeddingResponse
 
 from mdkc_action.config.endpoint import Endpoint, find_endpoint
 from mdkc_action.config.settings import Settings
@@ -56,8 +57,9 @@ class RemoteModel:
 
     def _request(self, texts: list[str]) -> list[Sequence[float]] | Fault:
         try:
-            # The SDK would ask for base64, which not every server offers.
-            reply = self._client.embeddings.create(model=self._name, input=texts, encoding_format="float")
+            # The SDK's own method always names an encoding. Some servers lack base64, and Voyage refuses "float".
+            body = {"model": self._name, "input": texts}
+            reply = self._client.post("/embeddings", cast_to=CreateEmbeddingResponse, body=body)
             if fault := faults.fault_inside(reply, self._endpoint, self._name):
                 return fault
             vectors: list[Sequence[float]] = [item.embedding for item in sorted(reply.data, key=lambda i: i.index or 0)]
@@ -71,18 +73,22 @@ class RemoteModel:
 
 
 class RemoteReranker:
-    """The shape that Cohere, Jina, Voyage, vLLM and llama.cpp share."""
+    """It speaks the shape that Cohere, Jina, Voyage, vLLM and llama.cpp share, or else that of Hugging Face's TEI."""
 
     def __init__(self, settings: Settings) -> None:
         self._name = settings.rerank_model
         self._endpoint = find_endpoint(settings, "rerank_base_url")
         self._client = self._endpoint.connect(settings.request_seconds, max_retries=0)
+        self._texts_field = "documents"
 
     def rerank(self, query: str, texts: list[str]) -> list[float]:
         for attempt in range(1, _ATTEMPTS + 1):
             if not isinstance(result := self._request(query, texts), Fault):
                 return result
             fault = result
+            if "missing field `texts`" in fault.detail:
+                self._texts_field = "texts"
+                continue
             if (fault.kind is Kind.CHUNK or "too large" in fault.detail) and (most := max(map(len, texts))) > _SHORTEST:
                 return self.rerank(query, [text[: most * 3 // 4] for text in texts])  # a local model drops tails too
             if fault.kind not in _PASSING or attempt == _ATTEMPTS:
@@ -93,10 +99,15 @@ class RemoteReranker:
     def _request(self, query: str, texts: list[str]) -> list[float] | Fault:
         url = self._endpoint.url.removesuffix("/rerank") + "/rerank"
         try:
-            body = {"model": self._name, "query": query, "documents": texts}
+            body: dict[str, object] = {"model": self._name, "query": query, self._texts_field: texts}
+            if self._texts_field == "texts":
+                body |= {"truncate": True, "raw_scores": True}  # as a local model does
             reply: Any = self._client.post(url, cast_to=object, body=body)
-            results = reply.get("results") or reply["data"]
-            by_index = {result["index"]: float(result["relevance_score"]) for result in results}
+            if isinstance(reply, list):
+                by_index = {result["index"]: float(result["score"]) for result in reply}
+            else:
+                results = reply.get("results") or reply["data"]
+                by_index = {result["index"]: float(result["relevance_score"]) for result in results}
             if all(map(math.isfinite, scores := [by_index[index] for index in range(len(texts))])):
                 return scores
         except openai.APIError as error:

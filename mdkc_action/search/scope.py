@@ -15,6 +15,10 @@ ALL = "all"
 _Facet = Literal["site", "language", "version"]
 
 
+class FilterError(MdkcError):
+    """No page has the path, site, language or version that was asked for."""
+
+
 class Filters(NamedTuple):
     paths: Sequence[str] = ()
     """Gitignore patterns. A document's own path means just that document, whatever characters it has."""
@@ -85,7 +89,7 @@ def _narrow(editions: set[Edition], filters: Filters) -> set[Edition]:
         if not (kept := exact or {edition for edition in editions if fits(wanted, edition)}):
             known = ", ".join(choices(editions, facet))
             fix = f"Choose from {known} and {ALL}." if known else f"None of them names a {facet}."
-            raise MdkcError(f"{facet}: none of the pages to search has {getattr(filters, facet)!r}. {fix}")
+            raise FilterError(f"{facet}: none of the pages to search has {getattr(filters, facet)!r}. {fix}")
         editions = kept
     return editions
 
@@ -117,4 +121,4 @@ def _documents_matching(catalog: Catalog, patterns: Sequence[str]) -> dict[int, 
     if found := {number: editions[number] for path, number in numbers.items() if path in named or matches(path)}:
         return found
     example = "".join(f", such as {path}" for path in list(numbers)[:1])
-    raise MdkcError(f"path: no indexed document matches {', '.join(patterns)}. Paths start at the root{example}.")
+    raise FilterError(f"path: no indexed document matches {', '.join(patterns)}. Paths start at the root{example}.")

@@ -10,11 +10,14 @@ from typing import Self, TypeVar
 from mdkc_action.cache.database import DamagedDatabaseError
 from mdkc_action.errors import MdkcError
 from mdkc_action.messages import Progress, no_progress
+from mdkc_action.search import notes
 from mdkc_action.search.catalog import Catalog, signature_of
+from mdkc_action.search.exact import lines_matching, lines_with_phrase, whole_phrase
 from mdkc_action.search.freshness import documents_behind
-from mdkc_action.search.hit import Hit, Results
+from mdkc_action.search.hit import Hit, Results, expand
+from mdkc_action.search.matching import Matcher
 from mdkc_action.search.method import Method
-from mdkc_action.search.notes import behind_note, notes_on
+from mdkc_action.search.pasted import message_of
 from mdkc_action.search.ranker import Ranker
 from mdkc_action.search.scope import Filters, choose_scope
 from mdkc_action.search.snippet import snippet
@@ -65,15 +68,16 @@ class Searcher:
         language: str | None = None,
         version: str | None = None,
         site: str | None = None,
+        regex: bool = False,
     ) -> Results:
         """The best `k` chunks, and any that `expand` adds. `paths` are gitignore patterns; "all" lifts a default."""
         if k < 1:
             raise MdkcError(f"k: {k} should be 1 or more.")
         filters = Filters([paths] if isinstance(paths, str) else paths, site, language, version)
-        cheap = self._method.mode == "lexical" and not self._method.rerank
-        found = self.read(lambda catalog: self.search_in(catalog, query, k, filters), cheap)
+        cheap = self._method.mode == "lexical" and not self._method.rerank and not regex
+        found = self.read(lambda catalog: self.search_in(catalog, query, k, filters, regex), cheap)
         if behind := self._documents_behind():
-            found.notes.append(behind_note(behind))
+            found.notes.append(notes.on_stale_index(behind))
         return found
 
     def copy_catalog(self, folder: Path) -> Catalog:
@@ -84,10 +88,11 @@ class Searcher:
                 self._ranker.load_vectors(copy)
         return copy
 
-    def search_in(self, catalog: Catalog, query: str, k: int, filters: Filters) -> Results:
+    def search_in(self, catalog: Catalog, query: str, k: int, filters: Filters, regex: bool) -> Results:
         """Search a catalog that nothing changes. Several threads may do so at once."""
-        found = self.rank(catalog, query, k, filters)
-        return Results((_with_snippet(hit, _as_text(query)) for hit in found), found.notes)
+        found = self.rank(catalog, query, k, filters, regex)
+        words = "" if regex else _as_text(query, regex)
+        return Results((_with_snippet(hit, words) for hit in found), found.notes)
 
     def read(self, reader: Callable[[Catalog], Result], cheap: bool = False) -> Result:
         """What `reader` makes of the catalog, once that has caught up with the index. A cheap one may run twice."""
@@ -99,12 +104,20 @@ class Searcher:
             finally:
                 self.close()  # between searches, local state may be deleted
 
-    def rank(self, catalog: Catalog, query: str, k: int, filters: Filters) -> Results:
+    def rank(self, catalog: Catalog, query: str, k: int, filters: Filters, regex: bool = False) -> Results:
         """Search any catalog as it stands."""
-        query = _as_text(query)
-        scope = choose_scope(catalog, filters, query)
-        hits = self._ranker.rank(catalog, query, k, scope)
-        return Results(hits, list(notes_on(hits, scope)))
+        query = _as_text(query, regex)
+        if not query:
+            return Results([], [])
+        matcher = Matcher(catalog, choose_scope(catalog, filters, query))
+        if regex:
+            found = self._ranker.rank_exact(matcher, "", lines_matching(matcher, query), k)
+        elif phrase := whole_phrase(query):
+            found = self._ranker.rank_exact(matcher, phrase, lines_with_phrase(matcher, phrase), k)
+        else:
+            found = self._ranker.rank(matcher, query, k)
+        hits = expand(found, catalog, self._method.expand) if self._method.expand else found
+        return Results(hits, [*found.notes, *notes.on_translations(matcher.scope)])
 
     def _read(self, reader: Callable[[Catalog], Result], cheap: bool) -> Result:
         store, followed = self._workspace.store(), self._catalog.followed()
@@ -134,9 +147,10 @@ class Searcher:
         return 0
 
 
-def _as_text(query: str) -> str:
+def _as_text(query: str, regex: bool) -> str:
     """A terminal can send bytes that are not text."""
-    return query.encode(errors="replace").decode().strip()
+    text = query.encode(errors="replace").decode()
+    return text if regex else message_of(text.strip())
 
 
 def _with_snippet(hit: Hit, query: str) -> Hit:

@@ -5,18 +5,14 @@ import sqlite3
 from contextlib import closing
 from typing import NamedTuple
 
-from mdkc_action.search.stems import Stemming, base_language, stemming_for
+from mdkc_action.markdown.links import links_as_labels
+from mdkc_action.search.stems import Stemming, base_language, stemming_for, unaccented
 from mdkc_action.search.words import BREAK, WORD, Query, any_of, break_humps, break_unspaced, readable
 
 _WORDS = 36
 _OPEN, _CLOSE = "\x02", "\x03"
 _BLANKS = re.compile(r"[\s\x00-\x1f]+")
-_HEADINGS = re.compile(r"\A(?:\s*#{1,6} .*\n)+(?=\s*\S)")  # a result shows its section already
-# A link is shown as its label, since its target can be longer than the sentence around it.
-_LINK = re.compile(
-    r"(?P<code>```(?s:.*?)(?:```|\Z)|`[^`\n]++`)"
-    r"|!?\[(?P<label>[^][]{0,999}+)\]\((?:[^\s()]|\([^\s()]*+\)){0,4000}+(?: \"[^\"\n]{0,999}+\")?\)"
-)
+_HEADINGS = re.compile(r"\A(?:\s*#{1,6} .*\n)+(?=\s*\S)")
 _BEST = f"""
 SELECT snippet(texts, 0, '{_OPEN}', '{_CLOSE}', '…', {_WORDS}) FROM texts WHERE texts MATCH ? ORDER BY rowid LIMIT 1
 """
@@ -31,19 +27,23 @@ class Snippet(NamedTuple):
 def snippet(text: str, language: str | None, query: Query) -> Snippet:
     """FTS5 picks it, so that what is highlighted is what matched: other forms of a word too."""
     stemming = stemming_for(base_language(language))
-    text = _LINK.sub(lambda link: link["label"] or link["code"] or "", _HEADINGS.sub("", text))
+    text = links_as_labels(without_opening_headings(text))
     line = _BLANKS.sub(" ", readable(text)).strip()
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute(f'CREATE VIRTUAL TABLE texts USING fts5(body, tokenize = "{stemming.tokenizer}")')
         return _snippet(connection, line, any_of(query.words + query.pairs + _other_forms(line, query, stemming)))
 
 
+def without_opening_headings(text: str) -> str:
+    """A result shows its section already."""
+    return _HEADINGS.sub("", text)
+
+
 def _other_forms(text: str, query: Query, stemming: Stemming) -> list[str]:
     """The text's words that share a stem with the query's, where SQLite would not see that."""
-    if not stemming.stem_word:
-        return []
-    stems = set(map(stemming.stem_word, query.words))
-    return [word for word in set(WORD.findall(text.replace("_", " "))) if stemming.stem_word(word) in stems]
+    stems = {unaccented(stemming.stem(word)) for word in query.words}
+    words = set(WORD.findall(text.replace("_", " ")))
+    return [word for word in words if unaccented(stemming.stem(word)) in stems]
 
 
 def _snippet(connection: sqlite3.Connection, line: str, expression: str) -> Snippet:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from mdkc_action.search.words import TOKENIZER, WORD
+from mdkc_action.search.words import TOKENIZER, WORD, without_strokes
 
 _ENGLISH = "en"
 _SAME_AS = {"nb": "no", "nn": "no"}
@@ -28,7 +28,12 @@ class Stemming(NamedTuple):
         return TOKENIZER if self.stem_word else f"porter {TOKENIZER}"
 
     def stem(self, text: str) -> str:
+        text = without_strokes(text)
         return " ".join(map(self.stem_word, WORD.findall(text.replace("_", " ")))) if self.stem_word else text
+
+
+def unaccented(word: str) -> str:
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word.lower())))
 
 
 def base_language(tag: str | None) -> str:
@@ -51,7 +56,7 @@ def stemming_for(language: str) -> Stemming:
     @lru_cache(maxsize=1 << 16)
     def stem_word(word: str) -> str:
         # A stemmer may not be shared between threads. People type without accents, so those go first.
-        bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word.lower()))
-        return str(Stemmer(algorithm, 0).stemWord(unicodedata.normalize("NFC", bare))) or bare
+        bare = unaccented(word)
+        return str(Stemmer(algorithm, 0).stemWord(bare)) or bare
 
     return Stemming(language, stem_word)

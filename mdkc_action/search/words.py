@@ -27,6 +27,10 @@ _TRAILING_SYMBOL = re.compile(r"\b[A-Za-z]++(?:\+\+|#)(?!\w)", re.A)
 # Each symbol is spelt with a character that no text uses, so that the tokenizer keeps the name in one piece.
 _SYMBOL_MARK = "\ue000"
 _SYMBOLS = str.maketrans({symbol: f"{_SYMBOL_MARK}{number}" for number, symbol in enumerate("-$@.+#_")})
+# Unicode takes these for letters of their own, so SQLite does not fold them as it does accents.
+_STROKED = str.maketrans("ØøŁłĐđÐðĦħŦŧı", "OoLlDdDdHhTti") | str.maketrans(
+    {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
+)
 _MAX_TERMS = 128  # a pasted page costs no more than a paragraph
 _MAX_PHRASE = 12  # words
 
@@ -86,14 +90,24 @@ def break_unspaced(text: str) -> str:
     return UNSPACED.sub(lambda run: BREAK.join(["", *run[0], ""]), text)
 
 
+def without_strokes(text: str) -> str:
+    return text if text.isascii() else text.translate(_STROKED)
+
+
+def split_words(text: str) -> list[str]:
+    """A run of a script that has no spaces counts as one word."""
+    runs = groupby(text, lambda character: unicodedata.category(character)[0] in "LNM" and character != "\ufe0f")
+    return [word for is_word, run in runs if is_word for word in UNSPACED.split("".join(run)) if word]
+
+
 def break_humps(text: str) -> str:
     return _HUMP.sub(BREAK, text)
 
 
 def parse_query(text: str) -> Query:
-    """Any text is a query: nothing in it is an operator."""
+    """Any text is a query: nothing in it reaches SQLite as an operator."""
     text = as_read(text)
-    groups = [_words(group) for group in text.split()]
+    groups = [split_words(group) for group in text.split()]
     words = [word for group in groups for word in group]
     # In "where clause" or "for loop" the small word is the point, and so it is in "WHERE" and "IT".
     keep_all = len(words) <= 2 or all(word.lower() in _STOP for word in words)
@@ -137,11 +151,6 @@ def _symbol_terms(text: str) -> list[str]:
     if "++" in text or "#" in text.lstrip("#"):
         names += _TRAILING_SYMBOL.findall(text)
     return [name.translate(_SYMBOLS) + _SYMBOL_MARK for name in names]  # the last mark keeps a stemmer off
-
-
-def _words(text: str) -> list[str]:
-    runs = groupby(text, lambda character: unicodedata.category(character)[0] in "LNM" and character != "\ufe0f")
-    return [word for is_word, run in runs if is_word for word in UNSPACED.split("".join(run)) if word]
 
 
 def _is_shouted(word: str, query: str) -> bool:

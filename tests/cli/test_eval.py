@@ -174,3 +174,14 @@ def test_an_artifact_can_be_scored_but_arms_need_the_documents(garden, tmp_path)
 def test_paths_from_the_wrong_folder_are_an_error_and_not_a_zero(garden):
     ask(garden, {"question": "rose", "gold": [{"path": "rose.md"}]})
     assert "as in docs/fern.md" in garden.run("eval", garden.root / "q.jsonl", code=2).stderr
+
+
+def test_questions_with_no_answer_score_only_the_doubt(garden):
+    answered = {"question": "sow a rose", "gold": "docs/rose.md"}
+    ask(garden, {"question": "sow with Zigbee", "gold": []}, answered, {"question": "sow in the wind", "gold": []})
+    found = findings(garden, "--rankings", "r.jsonl")
+    assert (found["questions"], found["arms"][0]["mrr"]["mean"], found["misses"]) == (1, 100, [])
+    assert found["not_relevant"] == {"with_answer": 0, "with_no_answer": 1, "questions_with_no_answer": 2}
+    assert "false for 1 of the 2 questions with no answer, and for 0 of" in garden.run("eval", "q.jsonl").stdout
+    ask(garden, {"question": "sow with Zigbee", "gold": []})
+    assert "no question has an answer" in garden.run("eval", "q.jsonl", code=2).stderr

@@ -33,7 +33,7 @@ def test_json_holds_whole_records_best_first(garden):
 
 def test_no_result_is_not_an_error(garden):
     result = garden.run("search", "--", "--zebra")
-    assert (result.stdout, result.stderr) == ("", "Nothing relevant was found: no chunk has any of these words.\n")
+    assert (result.stdout, result.stderr) == ("", 'No page has "zebra".\nNothing was found.\n')
     assert garden.run("search", "zebra", "--json").stdout == "[]\n"
 
 

@@ -8,10 +8,12 @@ pytest.importorskip("toktok", reason="needs the eval extra")
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.evaluation import controls
+from mdkc_action.evaluation.findings import Scoreboard
 from mdkc_action.evaluation.gold import GoldPassage
-from mdkc_action.evaluation.metrics import cut, score
-from mdkc_action.evaluation.questions import read_questions
-from mdkc_action.evaluation.statistics import compare, estimate
+from mdkc_action.evaluation.metrics import METRICS, cut, score
+from mdkc_action.evaluation.questions import Question, read_questions
+from mdkc_action.evaluation.statistics import compare, estimate, holm
+from mdkc_action.evaluation.trial import Trial
 
 GOLD = "one two three four five six seven eight nine ten"  # six 5-grams, and a token a word
 LINE = '{"id": 1, "question": "Why?", "gold": [{"path": "a.md", "text": "Because."}]}'
@@ -136,7 +138,7 @@ def test_a_line_separator_inside_a_question_does_not_end_its_line(tmp_path):
         (LINE.replace("Because.", "---"), "gold.0.text: has no words"),
         (LINE.replace('"text"', '"txt"'), "gold.0.txt: "),
         (LINE.replace('"question"', '"query"'), "question: Field required"),
-        (json.dumps({"id": 1, "question": "Why?", "gold": []}), "gold: List should have at least 1"),
+        (json.dumps({"id": 1, "question": "Why?"}), "gold: Field required"),
         (LINE.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -144,3 +146,22 @@ def test_a_bad_questions_file_names_the_line_and_the_cause(tmp_path, content, me
     (file := tmp_path / "q.jsonl").write_bytes(content if isinstance(content, bytes) else content.encode())
     with pytest.raises(MdkcError, match=re.escape(message)):
         read_questions(file)
+
+
+def test_holms_method_steps_down_and_stops_at_the_first_failure():
+    assert holm([0.04, 0.01, 0.02]) == [True, True, True]
+    assert holm([0.04, 0.01, 0.03]) == [False, True, False]
+
+
+def test_a_narrow_win_counts_alone_but_not_as_one_of_several_arms():
+    def trial(name, wins):
+        return Trial(name, 1, dict.fromkeys(METRICS, [1.0] * wins + [0.0] * (40 - wins)), [], [], [], [], [])
+
+    def verdicts(*arms):
+        questions = [Question(id=number, question="Why?", gold="a.md") for number in range(40)]
+        board = Scoreboard(questions, "mrr", trial("index", 0), list(arms), None)
+        return [comparison["verdict"] for comparison in board.as_json()["comparisons"]]
+
+    assert verdicts(trial("narrow", 6)) == ["better"]
+    several = verdicts(trial("narrow", 6), trial("clear", 20), trial("same", 0), trial("same too", 0))
+    assert several == ["too few questions to tell", "better", "about the same", "about the same"]

@@ -85,6 +85,18 @@ def over_stdio(folder, *arguments, command=COMMAND, **options):
 
 
 async def call(client, tool, **arguments):
-    """Give the answer, or the message of an error."""
+    """Give the answer, or the message of an error after the word Error."""
     result = await client.call_tool(tool, arguments)
-    return result.content[0].text if result.is_error else result.structured_content
+    [content] = result.content
+    assert result.structured_content is None
+    return f"Error: {content.text}" if result.is_error else content.text
+
+
+def results(answer):
+    """Give each result of a search as its title and its link."""
+    found = re.findall(r"(?m)^## (.*)\n(\S+)|^- (.*): (\S+\.md(?:#\S*)?|https?://\S+)(?: \(the best.*)?$", answer)
+    return [(title or listed, link or listed_link) for title, link, listed, listed_link in found]
+
+
+def titles(answer):
+    return [title for title, _ in results(answer)]

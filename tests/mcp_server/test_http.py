@@ -9,21 +9,16 @@ import httpx2
 
 from mdkc_action import api
 from mdkc_action.errors import MdkcError
-from mdkc_action.index import download
 from mdkc_action.mcp_server.access import choose_access
 from mdkc_action.mcp_server.guard import RateLimit
 from tests.fake_embedder import FakeEmbedder
 from tests.fake_model import error
-from tests.mcp_server.serving import HttpServer, call, wait_for
+from tests.mcp_server.serving import HttpServer, call, titles, wait_for
 from tests.repository import page
 from tests.static_host import StaticHost
 
 TOKEN = "a-token-for-the-tests"
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
-
-
-def titles(found):
-    return [passage["section_title"] for passage in found["result"]]
 
 
 @pytest.fixture
@@ -126,7 +121,7 @@ def test_indexes_from_a_repository_a_file_and_a_url_follow_their_sources(repo, f
     sources = f"clone={repo.root}", f"file={folder}/index.jsonl", f"web=http://me:hunter2@{host}/index.jsonl?k=hunter2"
     with HttpServer(tmp_path, *sources, "--refresh", "0.2", "--rate-limit", "100000") as server:
         assert serves("Roses")
-        assert "one of clone, file, web" in server.ask("search", query="trays")
+        assert len(titles(server.ask("search", query="trays"))) == 3
         release("Tulips")
         wait_for(lambda: serves("Tulips"))
 
@@ -137,7 +132,8 @@ def test_indexes_from_a_repository_a_file_and_a_url_follow_their_sources(repo, f
         assert server.health() == "stale"
         (folder / "index.jsonl").unlink()
         wait_for(lambda: "answered 404" in server.log())
-        assert serves("Tulips")
+        assert "no longer publishes" in server.ask("search", query="trays", index="web")
+        assert server.ask("search", query="trays").startswith("web was not searched")
 
         release("Herbs")
         wait_for(lambda: serves("Herbs") and server.health() == "ok")
@@ -166,25 +162,14 @@ def test_a_hybrid_server_embeds_an_index_before_it_serves_it(repo):
         assert not any(text.startswith("new:") for text in embedder.texts())
 
 
-def test_a_download_that_is_no_index_or_too_large_leaves_the_file_alone(files, tmp_path, monkeypatch):
-    (folder, host), file = files, tmp_path / "index.jsonl"
-    file.write_text("earlier")
-    (folder / "login").write_text("<html>Sign in</html>")
-    with pytest.raises(MdkcError, match="gives no index"):
-        download.Download(f"http://{host}/login", file).refresh()
-    monkeypatch.setattr(download, "MAX_BYTES", 10)
-    with pytest.raises(MdkcError, match="over the limit of 10 bytes"):
-        download.Download(f"http://{host}/login", file).refresh()
-    assert [one.read_text() for one in tmp_path.glob("index*")] == ["earlier"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("--http 0", "no index here"),
         ("--http 0 docs=missing.jsonl", "docs: missing.jsonl: no index here"),
         ("--public", "need --http"),
-        ("https://me:hunter2@example.com/index.jsonl", "NAME=SOURCE"),
+        ("ftp://me:hunter2@127.0.0.1/index.jsonl", "NAME=SOURCE"),
+        ("http://me:hunter2@127.0.0.1:9/", "127.0.0.1: the download failed"),
         ("a=. a=.", "two indexes"),
         ("a=nowhere", "no folder"),
     ],

@@ -10,7 +10,7 @@ import pytest
 
 pytest.importorskip("mcp", reason="needs the mcp extra")
 
-from tests.mcp_server.serving import HttpServer, wait_for
+from tests.mcp_server.serving import HttpServer, results, wait_for
 
 POST = b"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAccept: application/json\r\nContent-Type: application/json\r\n"
 HEALTH = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -69,7 +69,7 @@ WatchedIndex.search = lambda *arguments: time.sleep(2.5) or search(*arguments)
         ]
         clients = [(stack.enter_context(connect(server, start)), more) for start, more in stalls]
         wait_for(lambda: all([is_dropped(*client) for client in clients]), 30)  # noqa: C419
-        assert server.ask("search", query="pruning")["result"]
+        assert results(server.ask("search", query="pruning"))
         assert after_start(server) == ""
 
 
@@ -101,5 +101,5 @@ def test_more_stalled_clients_than_the_server_has_files_keep_nobody_out(garden):
         for _ in range(200):
             with suppress(ConnectionError):
                 stack.enter_context(connect(server, POST))
-        assert server.ask("search", query="pruning")["result"]
+        assert results(server.ask("search", query="pruning"))
         assert len(after_start(server).splitlines()) <= 1

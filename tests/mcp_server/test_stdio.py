@@ -6,27 +6,8 @@ import pytest
 pytest.importorskip("mcp", reason="needs the mcp extra")
 
 from mdkc_action import api
-from tests.mcp_server.serving import over_stdio
-from tests.repository import page
-
-
-def drive(repo, script):
-    """The SDK's own client, over stdio to the real command."""
-
-    async def session():
-        async with over_stdio(repo.root) as client:
-
-            async def call(tool, **arguments):
-                result = await client.call_tool(tool, arguments)
-                return result.content[0].text if result.is_error else result.structured_content["result"]
-
-            await script(client, call)
-
-    asyncio.run(session())
-
-
-def sections(results):
-    return [result["section_title"].removeprefix("Garden > ") for result in results]
+from tests.mcp_server.serving import call, over_stdio, results, titles
+from tests.repository import FILLER, page
 
 
 def test_a_client_searches_reads_and_outlines(repo):
@@ -35,41 +16,57 @@ def test_a_client_searches_reads_and_outlines(repo):
     api.update(repo.root)
     repo.commit()
 
-    async def script(client, call):
-        tools = (await client.list_tools()).tools
-        assert {tool.name: tool.annotations.read_only_hint for tool in tools} == dict.fromkeys(
-            ["search", "list_pages", "read_page", "read_chunk", "outline"], True
-        )
-        [found] = await call("search", query="What about my rose?")
-        assert (found["path"], found["start_line"]) == ("docs/garden.md", 11)
-        assert sections(await call("read_chunk", chunk_id=found["chunk_id"])) == ["Soil", "Roses", "Water"]
-        [alone] = await call("read_chunk", chunk_id=found["chunk_id"], neighbours=0)
-        assert alone["text"] == repo.records()[2]["text"]
-        assert sections(await call("read_chunk", chunk_id=found["chunk_id"], neighbours=9))[::4] == ["Beds", "Tools"]
-        assert sections(await call("outline", path="docs/garden.md")) == ["Beds", "Soil", "Roses", "Water", "Tools"]
-        assert sections(await call("search", query="tools", path="docs/shed.md")) == ["Shed > Tools"]
-        assert await asyncio.gather(*(call("search", query="rose") for _ in range(8))) == [[found]] * 8
+    async def session():
+        async with over_stdio(repo.root) as client:
+            tools = (await client.list_tools()).tools
+            assert {tool.name: tool.annotations.read_only_hint for tool in tools} == dict.fromkeys(
+                ["search", "list_pages", "read_page", "outline"], True
+            )
+            found = await call(client, "search", query="What about my rose?", path=None)
+            assert found == f"## Garden > Roses\ndocs/garden.md#roses\n\nAll about Roses in Garden. {FILLER}"
+            section = await call(client, "read_page", path=results(found)[0][1])
+            assert section == f"Garden: docs/garden.md\n\n## Roses\n\nAll about Roses in Garden. {FILLER}"
+            outline = await call(client, "outline", path="docs/garden.md")
+            assert outline == "# Garden\n## Beds\n## Soil\n## Roses\n## Water\n## Tools"
+            assert titles(await call(client, "search", query="tools", path="docs/shed.md")) == ["Shed > Tools"]
+            assert await asyncio.gather(*(call(client, "search", query="rose") for _ in range(8))) == [found] * 8
 
-        assert "Did you mean docs/garden.md?" in await call("outline", path="garden.md")
-        assert "not in the index" in await call("outline", path="../.git/config")
-        assert "No chunk has the id" in await call("read_chunk", chunk_id="' OR 1 --")
-        assert "less than or equal to 50" in await call("search", query="rose", k=1000)
+            assert "Did you mean docs/garden.md?" in await call(client, "outline", path="garden.md")
+            assert "not in the index" in await call(client, "outline", path="../.git/config")
+            assert "less than or equal to 50" in await call(client, "search", query="rose", k=1000)
 
-    drive(repo, script)
+    asyncio.run(session())
     assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
 def test_the_server_notices_when_the_index_changes(repo):
-    async def script(client, call):
-        assert "no index here" in await call("search", query="roses")
-        repo.write("garden.md", page("Garden", "Roses"))
-        api.update(repo.root)
-        [found] = await call("search", query="roses")
-        repo.write("garden.md", page("Garden", "Tulips"))
-        shutil.rmtree(repo.root / ".git/mdkc")
-        api.update(repo.root)
-        assert await call("search", query="roses") == []
-        assert sections(await call("search", query="tulips")) == ["Tulips"]
-        assert "search again" in await call("read_chunk", chunk_id=found["chunk_id"])
+    async def session():
+        async with over_stdio(repo.root) as client:
+            assert "no index here" in await call(client, "search", query="roses")
+            repo.write("garden.md", page("Garden", "Roses"))
+            api.update(repo.root)
+            [(_, link)] = results(await call(client, "search", query="roses"))
+            repo.write("garden.md", page("Garden", "Tulips"))
+            shutil.rmtree(repo.root / ".git/mdkc")
+            api.update(repo.root)
+            assert await call(client, "search", query="roses") == 'No page has "roses". Nothing was found.'
+            assert titles(await call(client, "search", query="tulips")) == ["Garden > Tulips"]
+            assert "no section #roses. Its headings are:\n# Garden\n## Tulips" in await call(
+                client, "outline", path=link
+            )
 
-    drive(repo, script)
+    asyncio.run(session())
+
+
+def test_a_sites_address_is_all_that_a_reader_needs(garden, host, tmp_path):
+    garden.run("publish", str(host.folder))
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+
+    async def session():
+        async with over_stdio(elsewhere, host.url) as client:
+            [(title, link)] = results(await call(client, "search", query="pruning"))
+            assert (title, link) == ("Roses > Pruning", "https://example.com/docs/roses#pruning")
+            assert "All about Pruning" in await call(client, "read_page", path=link)
+
+    asyncio.run(session())
+    assert list(elsewhere.iterdir()) == []

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from mdkc_action import api
-from tests.repository import FILLER
 
 EDITIONS = {
     "v2": ("en", "2.1", True, "/"),
@@ -71,7 +70,7 @@ def test_copies_collapse_into_the_latest_and_are_named(kiln):
     for options in ({}, {"version": "all", "language": "all"}):
         [hit] = api.search("fire pots", kiln.root, **options)
         assert hit.record["path"] == "v2/guide.md"
-        assert hit.other_editions() == ["version 1.9", "de", "es", "ja"]
+        assert hit.also_in() == ["version 1.9", "de", "es", "ja"]
         headings = {r["section_path"][-1] for r in kiln.records() if r["chunk_id"] in {c.chunk_id for c in hit.copies}}
         assert headings == {"Firing", "Brennen", "焼成", "Cocción"}
     assert "Also in: version 1.9, de, es, ja" in kiln.run("search", "fire pots").stdout
@@ -79,7 +78,7 @@ def test_copies_collapse_into_the_latest_and_are_named(kiln):
 
 def test_pages_of_one_name_in_two_folders_are_no_copies(kiln):
     for folder in ("v2/ruby", "v2/python", "v1/ruby", "v1/python"):
-        kiln.write(f"{folder}/export.md", f"## Usage\n\nExport the glazes. {FILLER}\n")
+        kiln.write(f"{folder}/export.md", "## Usage\n\nExport the glazes. " + f"{folder[3:]} " * 30)
     api.update(kiln.root)
     hits = api.search("glazes", kiln.root, version="all")
     assert {hit.record["path"]: [copy.path for copy in hit.copies] for hit in hits} == {

@@ -1,7 +1,7 @@
 import pytest
 
 from mdkc_action import api
-from mdkc_action.search.fusion import fuse_ranks, fuse_reranked, fuse_scores
+from mdkc_action.search.fusion import fuse_ranks, fuse_reranked, fuse_scores, share_of_words
 from tests.fake_model import error
 from tests.repository import page
 
@@ -101,10 +101,22 @@ def test_an_endpoint_named_only_in_the_settings_file_gets_no_key(docs, embedder,
 
 def test_fusing_by_scores_keeps_how_far_ahead_a_chunk_is():
     lexical, dense = {1: 9.0, 2: 1.1, 3: 1.0}, {2: 0.51, 1: 0.50, 3: 0.1}
-    by_ranks, by_scores = fuse_ranks([list(lexical), list(dense)]), fuse_scores(lexical, dense, {})
+    by_ranks, by_scores = fuse_ranks([list(lexical), list(dense)]), fuse_scores(lexical, dense, {}, 0.4)
     assert by_ranks[1] == by_ranks[2]
     assert by_scores[1] > by_scores[2] > by_scores[3]
-    assert fuse_scores({row: 100 * score for row, score in lexical.items()}, dense, {}) == pytest.approx(by_scores)
+    assert fuse_scores({row: 100 * score for row, score in lexical.items()}, dense, {}, 0.4) == pytest.approx(by_scores)
+
+
+def test_the_longer_a_query_the_more_its_words_count():
+    lexical, dense = {1: 9.0, 2: 1.0}, {1: 0.1, 2: 0.9}
+    short, long = (fuse_scores(lexical, dense, dense, share_of_words(words)) for words in (3, 20))
+    assert short[2] > short[1] and long[1] > long[2]
+
+
+def test_voyages_embeddings_work(docs, embedder):
+    refusal = 400, {"detail": "Value 'float' supplied for argument 'encoding_format' is not valid."}
+    embedder.respond = lambda request: refusal if request.get("encoding_format") == "float" else None
+    assert docs.add(cars="Wash the car, the car.").paths("automobile", mode="hybrid", **embedder.settings)[0] == "cars"
 
 
 def test_reranked_chunks_stay_above_the_rest():

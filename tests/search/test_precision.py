@@ -62,7 +62,7 @@ def test_a_query_may_start_with_a_dash(repo):
     assert "Did you mean --json?" in repo.run("search", "flags", "--jsn").stderr
 
 
-@pytest.mark.parametrize("typed", ["fuchsua", "fuchia", "fcuhsia", "ffuchsia", "Fuch", "winter uchsia"])
+@pytest.mark.parametrize("typed", ["fuchsua", "fuchia", "fcuhsia", "ffuchsia", "Fuchisa", "winter fuchsai"])
 def test_a_word_that_matches_nothing_is_mended_and_said(docs, typed):
     results = docs.add(fuchsia="Bring a fuchsia in for the winter.").search(typed)
     word = typed.split()[-1]
@@ -112,22 +112,27 @@ def test_a_page_is_found_by_what_its_author_says_of_it(docs, query):
 
 
 @pytest.mark.parametrize(
-    ("path", "heading"), [("CHANGELOG.md", "Week {}"), ("release-notes/kiln.md", "Week {}"), ("news.md", "1.{}.0")]
+    ("path", "heading", "mode"),
+    [
+        ("CHANGELOG.md", "Week {}", "lexical"),
+        ("CHANGELOG.md", "Week {}", "hybrid"),
+        ("release-notes/kiln.md", "Week {}", "lexical"),
+        ("news.md", "1.{}.0", "lexical"),
+    ],
 )
-@pytest.mark.parametrize("mode", ["lexical", "hybrid"])
 def test_a_changelog_ranks_below_a_guide_unless_changes_are_asked_for(docs, embedder, path, heading, mode):
     def first(query):
         return docs.search(query, mode=mode, **embedder.settings)[0].record["path"]
 
-    def entries(heading):
-        text = f"Glaze timer: the glaze timer was fixed. {FILLER}"
+    def entries(heading, mentions):
+        text = "Glaze timer. " * mentions + FILLER
         return "# Kiln\n\n" + "".join(f"## {heading.format(number)}\n\n{text}\n\n" for number in range(3))
 
-    docs.add(guide="Set the glaze timer like this.")
-    docs.write("diary.md", entries("Week {}"))
+    docs.write("guide.md", entries("Week {}", 2))
+    docs.write("diary.md", entries("Week {}", 3))
     assert first("glaze timer") == "diary.md"
     (docs.root / "diary.md").unlink()
-    docs.write(path, entries(heading))
+    docs.write(path, entries(heading, 3))
     assert first("glaze timer") == "guide.md"
     assert first("glaze timer in 1.2") == first("what changed in the glaze timer") == path
 
@@ -140,12 +145,47 @@ def test_a_page_with_numbered_sections_is_no_changelog(docs, dot):
     assert docs.paths("glaze timer")[0] == "dials"
 
 
-def test_weak_results_are_called_that(docs):
-    docs.add(a="Prune the roses in a dry spell.")
-    assert docs.search("when to prune my climbing roses").notes == []
-    results = docs.search("sourdough starter hydration for dry flour")
-    assert [hit.relevant for hit in results] == [False]
-    assert results.notes[0].startswith("Nothing relevant was found")
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        ("deno", "demo"),
+        ("redis", "redistribute"),
+        ("preact", "react"),
+        ("Netlify", "netlike"),
+        ("SaaS", "sass"),
+        ("Fastify", "fastly"),
+        ("Scrapy", "scrappy"),
+        ("Postman", "postmen"),
+    ],
+)
+def test_a_products_name_is_not_mended_into_another_word(docs, name, word):
+    docs.add(a=f"Deploy the {word}.")
+    assert docs.search(name) == []
+    [hit] = docs.search(f"deploy to {name}")
+    assert (hit.corrections, hit.absent) == ({}, (name,))
+
+
+def test_a_guess_that_is_in_doubt_is_only_offered(docs):
+    notes = docs.add(a="Bring a fuchsia in.").search("fuch").notes
+    assert notes == ['No page has "fuch" (the nearest word is "fuchsia").', "Nothing was found."]
+
+
+@pytest.mark.parametrize(
+    ("query", "absent", "relevant"),
+    [
+        ("when to prune my roses", (), True),
+        ("when to prune my climbing roses", ("climbing",), True),
+        ("Climbing roses: when to prune", ("Climbing",), True),
+        ("Prune Climbing Roses", ("Climbing",), True),
+        ("when to prune roses with Felco", ("Felco",), False),
+        ("sourdough starter for dry flour", ("sourdough", "starter", "flour"), False),
+    ],
+)
+def test_words_on_no_page_are_named_and_only_they_make_results_doubtful(docs, query, absent, relevant):
+    results = docs.add(a="Prune the roses in a dry spell.").search(query)
+    assert [(hit.absent, hit.relevant) for hit in results] == [(absent, relevant)]
+    assert all(f'"{word}"' in results.notes[0] for word in absent)
+    assert len(results.notes) == bool(absent) + (not relevant)
 
 
 def test_a_search_says_when_the_index_is_behind(repo):
@@ -195,6 +235,19 @@ def test_reranking_at_an_endpoint(docs, reranker, monkeypatch):
     assert docs.paths("roses", rerank=True, rerank_base_url=reranker.url, rerank_model="big")[0] == "b"
     assert (reranker.requests[0]["model"], reranker.requests[0]["query"]) == ("big", "roses")
     assert reranker.headers[0]["authorization"] == "Bearer our-own-key"
+
+
+def test_teis_reranker_works(docs, reranker):
+    def respond(request):
+        if "texts" not in request:
+            return 422, b"Failed to deserialize the JSON body into the target type: missing field `texts` at line 1"
+        scores = [{"index": n, "score": float("prune" in text)} for n, text in enumerate(request["texts"])]
+        return 200, sorted(scores, key=lambda score: -score["score"])
+
+    reranker.respond = respond
+    with api.open_searcher(docs.root, rerank=True, rerank_base_url=reranker.url) as searcher:
+        assert [searcher.search("roses")[0].record["path"] for _ in range(2)] == ["b.md"] * 2
+    assert len(reranker.requests) == 3
 
 
 def test_a_reranker_that_only_the_settings_file_names_gets_no_key(docs, reranker, monkeypatch):

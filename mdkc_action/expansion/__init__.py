@@ -1,1 +1,1 @@
-"""Includes: `syntaxes.py` finds their directives, and `expansion.py` puts the included text in place."""
+"""Templates, conditions and includes, which are read and never run. `passes.py` lists them in their order."""

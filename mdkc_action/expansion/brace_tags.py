@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from mdkc_action.expansion.blocks import BlockReader, Scope
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
-from mdkc_action.expansion.nesting import Marks, TemplateNode, TemplateTag
+from mdkc_action.expansion.template_reader import BlockReader, Scope
+from mdkc_action.expansion.template_tags import Marks, TemplateNode, TemplateTag
 from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.state import State

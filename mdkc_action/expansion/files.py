@@ -5,11 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.markdown.source import normalise
+from mdkc_action.markdown.edits import line_before, margin_of
+from mdkc_action.markdown.source import is_markdown, normalise
+from mdkc_action.readers.front_matter import read_front_matter
 
 MAX_DEPTH = 10
 MAX_DIRECTIVES = 1000
 MAX_CHARS = 5_000_000
+
+
+class LimitError(DocumentError):
+    """A page's templates are past a limit. Its conditions cannot all be decided then, so the page is refused."""
 
 
 class IncludedFiles:
@@ -23,12 +29,43 @@ class IncludedFiles:
         self.warnings: list[str] = []
         self._directives = self._chars = self._searched = 0
 
-    def count_directive(self) -> bool:
-        """Say whether one more include may be followed."""
+    def include(
+        self,
+        name: str,
+        candidates: list[str],
+        fill: Callable[[str, str], str] | None = None,
+        select: Callable[[list[str]], list[str]] = list,
+    ) -> str | None:
+        """Give the text that an include stands for, less its last line break, or warn and give None.
+
+        `select` chooses lines. `fill` is given their path and their text, and follows the templates and includes in
+        them. Without it they are code.
+        """
         self._directives += 1
         if self._directives > MAX_DIRECTIVES:
             self.warnings.append(f"more than {MAX_DIRECTIVES:,} includes; the rest were left out. Divide the page")
-        return self._directives <= MAX_DIRECTIVES
+            return None
+        try:
+            path, text = self.open(name, candidates)
+            part = "\n".join([*select(text.removesuffix("\n").split("\n")), ""])
+            if not fill:
+                return part.removesuffix("\n")
+            with self.inside(path, is_whole=part == text):
+                filled = fill(path, part)
+            if is_markdown(path) and text[read_front_matter(text).end :].strip() in part:
+                self.whole.add(path)
+        except LimitError:
+            raise
+        except DocumentError as error:
+            self.warn(name, error)
+            return None
+        return filled.removesuffix("\n")
+
+    def at_margin(self, included: str, text: str, offset: int) -> str | None:
+        """Keep included lines in the list item or the quote that holds an offset. Give None if there is no room."""
+        margin = margin_of(line_before(text, offset))
+        has_room = self.count_chars(len(included) + len(margin) * included.count("\n"))
+        return included.replace("\n", "\n" + margin) if has_room else None
 
     def count_chars(self, chars: int) -> bool:
         """Say whether this much more text may be added to the page."""

@@ -7,10 +7,10 @@ from typing import Any
 
 from jinja2 import nodes
 
-from mdkc_action.expansion.blocks import BlockReader, Scope, loop_facts
 from mdkc_action.expansion.filler import Filler, Lookup
 from mdkc_action.expansion.jinja_expressions import Expressions, parse, parse_expression, printed
-from mdkc_action.expansion.nesting import Marks, TemplateNode, TemplateTag
+from mdkc_action.expansion.template_reader import BlockReader, Scope, loop_facts
+from mdkc_action.expansion.template_tags import Marks, TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.readers.template_values import Opaque, UnresolvedError, known
 

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 from jinja2 import TemplateError, Undefined, nodes
 from jinja2.sandbox import SandboxedEnvironment
 
-from mdkc_action.expansion.blocks import BlockReader, Scope
 from mdkc_action.expansion.filler import Lookup
+from mdkc_action.expansion.template_reader import BlockReader, Scope
 from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, known
 
 _MAX_SOURCE = 2000

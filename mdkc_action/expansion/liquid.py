@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mdkc_action.expansion.blocks import BlockReader, Scope, loop_facts
 from mdkc_action.expansion.filler import Filler, Lookup
 from mdkc_action.expansion.liquid_filters import FILTERS, Filters, is_empty, is_nil, is_true
-from mdkc_action.expansion.nesting import Marks, TemplateNode, TemplateTag
+from mdkc_action.expansion.template_reader import BlockReader, Scope, loop_facts
+from mdkc_action.expansion.template_tags import Marks, TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, as_text, known
 

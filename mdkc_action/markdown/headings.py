@@ -35,9 +35,9 @@ _NEXT_LINE = rf"[ \t]*+(\{{: *+(?:{_ATTRIBUTE} *+)++\}})\n"
 _ID = r"""(?:^|[{:*\s\[%-])(?:#|id=["']?)([^\s{}"'*\\\]%]++)"""
 _ANCHOR_TAG = r"""<(?:a|span)\s(?:[^<>]*?\s)?(?:name|id)=["']?([^\s"'<>]+?)["']?(?:\s|/?>)"""
 _TEXT_IN_BRACES = rf'\{{"([^"]*+)"\}}(?={NO_ANCHOR})'
-BADGE = r"(?i)badge|(?<![a-z])(?:tag|label|pill|chip|version|status)(?![a-z])"
+BADGE = r"(?i:badge|(?<![a-z])(?:tag|label|pill|chip|version|status)(?![a-z]))"
 """Found in the name or the class of an element that a theme sets apart from the words beside it."""
-_BADGE_TAG = rf"<(?=small|(?i:[^/<>][^<>]{{0,200}}?(?:{BADGE.removeprefix('(?i)')})))"
+_BADGE_TAG = rf"<(?=small|(?!/)[^<>]{{0,200}}?{BADGE})"
 _MARKUP_SIGN = re.compile(r"[`*_\[<\\&~{:\n]")
 _WORD = re.compile(r"[^\W_]")
 _NEEDS_PARSE = r"[*~\[<\n]|_(?:(?<![^\W_]_)|(?![^\W_]))"

@@ -51,31 +51,49 @@ TAG = r"</?[A-Za-z][^<>]*+>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}"
 
 class Comment(NamedTuple):
     sign: str
-    """Text without which a page has no such comment."""
+    """How it usually opens, which is quick to look for."""
     opening: str
     closing: str
 
 
 HTML_COMMENT = Comment("<!--", "<!(?=--)", "-->")
-MDX_COMMENT = Comment("/*", r"\{\s*+/\*", r"\*/\s*+\}")
+MDX_COMMENT = Comment("{/*", r"\{\s*+/\*", r"\*/\s*+\}")
 KRAMDOWN_COMMENT = Comment("{::comment", r"\{::comment\b[^{}]*+(?<!/)\}", r"\{:/(?:comment)?\}")
-LIQUID_COMMENT = Comment("comment", r"\{%-? *+comment *+-?%\}", r"\{%-? *+endcomment *+-?%\}")
-SHORTCODE_COMMENT = Comment("comment", r"\{\{[<%] *+comment *+[>%]\}\}", r"\{\{[<%] *+/ *+comment *+[>%]\}\}")
+LIQUID_COMMENT = Comment("{% comment", r"\{%-? *+comment *+-?%\}", r"\{%-? *+endcomment *+-?%\}")
+SHORTCODE_COMMENT = Comment("{{< comment", r"\{\{[<%] *+comment *+[>%]\}\}", r"\{\{[<%] *+/ *+comment *+[>%]\}\}")
 
 
 def search(pattern: str, text: str, start: int = 0, end: int = sys.maxsize) -> re.Match[str] | None:
     """Find the first match that does not start inside a literal. `start` must not be inside one."""
     find_match = compiled(pattern).search
     while found := find_match(text, start, end):
-        offset = found.start()
-        start = max(start, text.rfind("\n\n", start, offset))  # no literal goes past a blank line
-        while (mark := _LITERAL_MARK.search(text, start, offset)) and (
-            literal := compiled(_LITERAL).match(text, mark.start(), end)
-        ):
-            start = literal.end()
-        if start <= offset:
+        start = _past_literals(text, start, found.start(), end)
+        if start <= found.start():
             return found
     return None
+
+
+def _past_literals(text: str, start: int, offset: int, end: int) -> int:
+    """Give the end of the last literal that starts before an offset, or some offset no later than that one."""
+    start = max(start, text.rfind("\n\n", start, offset))  # no literal goes past a blank line
+    while (mark := _LITERAL_MARK.search(text, start, offset)) and (
+        literal := compiled(_LITERAL).match(text, mark.start(), end)
+    ):
+        start = literal.end()
+    return start
+
+
+def is_in_literal(text: str, start: int, offset: int) -> bool:
+    return _past_literals(text, start, offset, len(text)) > offset
+
+
+def is_in_comment(text: str, start: int, offset: int) -> bool:
+    """Say whether a comment opens between two offsets, and has not closed by the second."""
+    return any(
+        not compiled(comment.closing).search(text, found.start(), offset)
+        for comment in (HTML_COMMENT, MDX_COMMENT)
+        for found in list(find(comment.opening, text, start, offset))[-1:]
+    )
 
 
 def find(pattern: str, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[re.Match[str]]:

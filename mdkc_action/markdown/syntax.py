@@ -29,6 +29,7 @@ class Extension(Flag):
     SHORTCODES = auto()  # components between {{< and >}}
     PERCENT_TAGS = auto()  # components between {% and %}
     MDX_STATEMENTS = auto()  # import and export, in .md files too
+    HIGHLIGHTER_COMMENTS = auto()  # highlight-next-line and [!code focus], which are taken out of code
 
 
 class Syntax(NamedTuple):

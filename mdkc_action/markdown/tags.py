@@ -1,6 +1,7 @@
 """Reads one tag and its attributes: HTML or JSX, a shortcode, or a tag between `{%` and `%}`."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum
 from functools import cache
 from html import unescape
@@ -31,6 +32,8 @@ class Tag(NamedTuple):
     is_closing: bool
     is_empty: bool
     """Whether it closes itself."""
+    properties: Mapping[str, Any] = {}
+    """The attributes by their names as written. A spread, which may set any, is under the empty name."""
 
 
 _OPENING = r"<(/?)([A-Za-z][\w.-]*+(?=[\s/>])|(?=>))"
@@ -115,15 +118,16 @@ def _read_angles(src: str, start: int) -> Tag | None:
             break
         position = found.end()
         if found["end"]:
-            return Tag(Notation.ANGLES, opening[2], attributes, start, position, bool(opening[1]), found["end"] == "/>")
+            lowered = {name.lower(): value for name, value in attributes.items() if name}
+            is_closing, is_empty = bool(opening[1]), found["end"] == "/>"
+            return Tag(Notation.ANGLES, opening[2], lowered, start, position, is_closing, is_empty, attributes)
         text = found[found.lastgroup] if found.lastgroup in ("double", "single", "bare") else None
         value = True if text is None else unescape_entities(text)
         if text is None and src.startswith("{", position):
             if not (expression := brackets().match(src, position)):
                 break
             position, value = expression.end(), read_literal(expression[0][1:-1])
-        if found["name"]:
-            attributes[found["name"].lower()] = value
+        attributes[found["name"] or ""] = value
     return None
 
 

@@ -122,7 +122,7 @@ def _whole(includes: list[Include]) -> Collection[str]:
 
 
 def _parse_includer(sites: SiteMap, inputs: _Inputs, path: str) -> ParsedDocument | None:
-    from mdkc_action.expansion.syntaxes import may_include_markdown
+    from mdkc_action.expansion.includes import may_include_markdown
 
     with suppress(DocumentError, UnavailableError):  # building it will report that
         if may_include_markdown(read_text(inputs.source, path) or ""):

@@ -8,10 +8,9 @@ import orjson
 
 from mdkc_action.components import names
 from mdkc_action.errors import DocumentError
-from mdkc_action.expansion.directive import Includer
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
-from mdkc_action.expansion.syntaxes import module_paths
+from mdkc_action.expansion.includes import Includer
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.source import whole_characters
@@ -199,13 +198,8 @@ class _Expressions:
 
     def _text_of(self, module: str) -> str | None:
         includer = Includer(self._files.trail[-1], self._state.syntax.docs_dir)
-        try:
-            return (
-                self._files.open(module, module_paths(module, includer))[1] if self._files.count_directive() else None
-            )
-        except DocumentError as error:
-            self._files.warn(module, error)
-            return None
+        text = self._files.include(module, includer.module_paths(module))
+        return None if text is None else text + "\n"
 
     @cached_property
     def _script(self) -> "PageScript":

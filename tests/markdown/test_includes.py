@@ -1,5 +1,6 @@
 import pytest
 
+from mdkc_action import api
 from mdkc_action.errors import DocumentError
 from tests.chunking.pages import REPOT, WATER, chunks, page, shown
 
@@ -119,3 +120,34 @@ def test_includes_that_multiply_are_bounded():
     files = {f"{level}.md": f"{{{{#include {level + 1}.md}}}}\n\n" * 10 for level in range(9)} | {"9.md": WATER * 100}
     found = page(files["0.md"], "0.md", files)
     assert found.warnings and sum(len(chunk.text) for chunk in found.chunks) < 6_000_000
+
+
+def mkdocs_page(repo, text, configuration):
+    repo.write("mkdocs.yml", f"site_name: Garden\n{configuration}\n")
+    repo.write("code/sow.py", "one\ntwo\nthree\nfour\n")
+    repo.write("part.md", "Frost in {{ month }}.\n")
+    repo.write("docs/index.md", f"# Sow\n\n{text}\n")
+    api.update(repo.root)
+    return repo.records()[0]["text"].removeprefix("# Sow\n\n")
+
+
+@pytest.mark.parametrize(
+    ("extension", "directive", "expected"),
+    [
+        ("mdx_include", "```py\n{!./code/sow.py[ln:1-2,4]!}\n```", "```py\none\ntwo\nfour\n```"),
+        ("mdx_include", "```py\n{!> code/sow.py [ln:3-] | utf-8 !}\n```", "```py\nthree\nfour\n```"),
+        ("mdx_include", "\\{!code/sow.py!}", "\\{!code/sow.py!}"),
+        ("markdown_include.include", "```py\n{!code/sow.py!lines=1 3-4}\n```", "```py\none\nthree\nfour\n```"),
+        ("markdown_include_variants", "{* ./code/sow.py hl[2] *}", "```py\none\ntwo\nthree\nfour\n```"),
+        ("markdown_include_variants", '{* code/sow.py ln[1,3:4] title["a"] *}', "```py\none\nthree\nfour\n```"),
+        ("admonition", "{* ./code/sow.py *}", "{* ./code/sow.py *}"),
+    ],
+)
+def test_the_includes_of_mkdocs_extensions_choose_their_lines(repo, extension, directive, expected):
+    assert mkdocs_page(repo, directive, f"markdown_extensions: [{extension}]") == expected
+
+
+def test_a_page_can_use_a_value_and_an_include_together(repo):
+    configuration = "plugins: [include-markdown, macros]\nextra: {month: May}"
+    text = 'Sow in {{ month }}.\n\n{% include-markdown "../part.md" %}'
+    assert mkdocs_page(repo, text, configuration) == "Sow in May.\n\nFrost in May."

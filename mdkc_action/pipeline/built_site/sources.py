@@ -141,7 +141,7 @@ def _routed(facts: SourceFacts, page: PageFile) -> SourceFacts:
 
 def _placed(facts: SourceFacts, text: str, front: FrontMatter, sites: SiteMap) -> SourceFacts:
     """Outside a known site, and in another format than Markdown, only a file's own front matter hides its page."""
-    from mdkc_action.expansion.syntaxes import may_include_markdown
+    from mdkc_action.expansion.includes import may_include_markdown
 
     path, withdrawn = facts.path, sites.withdrawn(facts.path, front)
     if not is_markdown(path):

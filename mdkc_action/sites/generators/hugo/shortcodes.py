@@ -104,10 +104,10 @@ class HugoFiller(Filler):
         if _READS_A_FILE.search(template) or (not path and tag.name in _THEME_INCLUDES):
             if path and not self._prints(_FILE_CONTENT, template, tag, text):
                 return Edit(tag.start, tag.end, "")
-            included = self._include(tag, template, files)
-            if not files.count_chars(len(margin) * included.count("\n")):
+            included = files.at_margin(self._include(tag, template, files), text, tag.start)
+            if included is None:
                 raise UnresolvedError
-            return Edit(tag.start, tag.end, included.replace("\n", "\n" + margin))
+            return Edit(tag.start, tag.end, included)
         if not path or is_known_component(tag):
             raise UnresolvedError
         return Edit(tag.start, tag.end, _ACTION.sub(lambda action: self._action(action[1], tag), template).strip())
@@ -175,18 +175,22 @@ class HugoFiller(Filler):
         name = next((tag.attributes[key] for key in ("0", "file", "path", "page", "src") if key in tag.attributes), "")
         folders = [*_FOLDER_IN_TEMPLATE.findall(template)[:5], *_USUAL_FOLDERS]
         path = name and next(filter(None, (self._context.find("include", join(one, name)) for one in folders)), None)
-        if not path or not files.count_directive():
+        if not path:
             raise UnresolvedError
-        text = files.open(name, [path])[1]
-        language = tag.attributes.get("lang") or tag.attributes.get("language")
-        if tag.attributes.get("code") == "true" or (not is_markdown(path) and (language or "highlight" in template)):
-            return "\n".join(fenced(text.strip("\n").split("\n"), language or posixpath.splitext(path)[1][1:]))
-        if not is_markdown(path):
-            return text.strip("\n")
-        with files.inside(path):
+
+        def fill(path: str, text: str) -> str:
             start = read_front_matter(text).end
-            files.whole.add(path)
-            return apply_edits(text, self.fill_text(text, start, files), start).strip("\n")
+            return apply_edits(text, self.fill_text(text, start, files), start)
+
+        language = tag.attributes.get("lang") or tag.attributes.get("language")
+        is_code = tag.attributes.get("code") == "true" or (
+            not is_markdown(path) and (language or "highlight" in template)
+        )
+        text = files.include(name, [path], fill if is_markdown(path) and not is_code else None)
+        if text is None:
+            raise UnresolvedError
+        lines = text.strip("\n").split("\n")
+        return "\n".join(fenced(lines, language or posixpath.splitext(path)[1][1:]) if is_code else lines)
 
 
 def _argument(written: str, key: str) -> Any:

@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from mdkc_action.errors import DocumentError
-from mdkc_action.expansion.blocks import Scope
 from mdkc_action.expansion.filler import Filler, TextPass
 from mdkc_action.expansion.liquid import TERM, LiquidReader
 from mdkc_action.expansion.liquid_filters import FILTERS, field_of, flat_list, is_nil
-from mdkc_action.expansion.nesting import TemplateNode, TemplateTag
+from mdkc_action.expansion.template_reader import Scope
+from mdkc_action.expansion.template_tags import TemplateNode, TemplateTag
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.readers.files import join
 from mdkc_action.readers.template_values import ABSENT, Opaque, UnresolvedError, as_text, known

@@ -29,6 +29,8 @@ class TemplatePlugins(TypedDict, total=False):
     """The folder that `{% include "file" %}` starts from."""
     bang_includes: str
     """The same for `{!file!}`."""
+    star_includes: str
+    """The same for `{* file *}`."""
 
 
 def read_template_plugins(config: Value, root: str, docs: str, files: Files) -> tuple[TemplatePlugins, Any]:
@@ -39,6 +41,8 @@ def read_template_plugins(config: Value, root: str, docs: str, files: Files) -> 
         found["tag_includes"] = docs
     for name in sorted(extensions.keys() & {"markdown_include.include", "mdx_include"}):
         found["bang_includes"] = extensions[name]["base_path"].path(root, ".") or ""
+    if "markdown_include_variants" in extensions:
+        found["star_includes"] = root
     if name := next((one for one in _RUN_JINJA if one in plugins | extensions), ""):
         found["jinja"], values = _jinja((plugins | extensions)[name], config, root, docs, files)
     return found, values

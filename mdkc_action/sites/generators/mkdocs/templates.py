@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.file_parts import between_texts, numbered
+from mdkc_action.expansion.includes import Directive, include_edits
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler, TextPass
-from mdkc_action.expansion.nesting import Marks
+from mdkc_action.expansion.template_tags import Marks
 from mdkc_action.markdown.edits import Edit, apply_edits, line_before, margin_of
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.tags import read_arguments
@@ -19,8 +20,14 @@ from mdkc_action.sites.context import Context
 from mdkc_action.sites.generators.mkdocs.extensions import JinjaOptions, TemplatePlugins
 
 _TAG_INCLUDE = re.compile(r"""\{%\s*+include(?:-markdown)?\s++(?P<arguments>(?:[^%"'{]++|"[^"]*+"|'[^']*+')++)%\}""")
-_BANG_INCLUDE = re.compile(r"\{!(?P<file>[^!{}\n]++)!\}")
+_BANG_INCLUDE = re.compile(
+    r"\{(?<!\\\{)![-+>]?(?P<file>[^!{}\[|\n]++)(?:\[ln:(?P<lines>[-0-9, ]++)\])?(?: *+\|[-\w ]++)? *+!"
+    r"(?: *+lines=(?P<listed>[-0-9 ]++))?\}"
+)
+_STAR_INCLUDE = re.compile(r"(?m)^[ \t]*+(?P<all>\{\* *+(?P<file>[^\s*{}]++)(?P<options>[^\n{}]*?)\*\})$")
 _MADE_BY_THE_BUILD = ("page", "navigation", "files", "git", "environment", "plugin", "now", "macros", "filters")
+
+_FindDirectives = Callable[[str, int, str], Iterator[Directive]]
 
 
 class MkDocsFiller(Filler):
@@ -30,7 +37,8 @@ class MkDocsFiller(Filler):
 
     def text_passes(self) -> list[TextPass]:
         """Jinja would refuse the include plugin's tag, so that comes first. An extension of Markdown comes last."""
-        return [partial(self._includes, _TAG_INCLUDE), self._render, partial(self._includes, _BANG_INCLUDE)]
+        tags, stars, bangs = (partial(self._include, find) for find in (self._tags, self._stars, self._bangs))
+        return [tags, self._render, stars, bangs]
 
     def _render(self, text: str, start: int, files: IncludedFiles) -> list[Edit]:
         jinja = self._plugins.get("jinja")
@@ -63,39 +71,28 @@ class MkDocsFiller(Filler):
             raise UnresolvedError(*[] if keys[0] == "page" else [".".join(keys)])
         return found
 
-    def _includes(self, pattern: re.Pattern[str], text: str, start: int, files: IncludedFiles) -> list[Edit]:
-        edits, is_tag = [], pattern is _TAG_INCLUDE
-        for found in pattern.finditer(text, start):
-            folder = self._plugins.get("tag_includes") if is_tag else self._plugins.get("bang_includes")
-            if folder is None or not files.count_directive():
-                continue
-            options = read_arguments(found["arguments"]) if is_tag else {"0": found["file"]}
-            name = options.get("0", "").strip()
-            if name.startswith(".") and is_tag:
-                folder = posixpath.dirname(files.trail[-1])
-            try:
-                included = self._included(pattern, name, posixpath.join(folder, name), options, files)
-            except DocumentError as error:
-                files.warn(name, error)
-                continue
-            margin = margin_of(line_before(text, found.start()))
-            if files.count_chars(len(included) + len(margin) * included.count("\n")):
-                self.filled.append(found[0])
-                edits.append(Edit(*found.span(), included.replace("\n", "\n" + margin)))
-        return edits
+    def _include(self, find: _FindDirectives, text: str, start: int, files: IncludedFiles) -> list[Edit]:
+        def expand(properties: Mapping[str, Any], path: str, included: str) -> str:
+            body = included[read_front_matter(included).end :] if is_markdown(path) else included
+            return apply_edits(body, self._include(find, body, 0, files)).strip("\n")
 
-    def _included(
-        self, pattern: re.Pattern[str], name: str, candidate: str, options: dict[str, str], files: IncludedFiles
-    ) -> str:
-        path, text = files.open(name, [candidate])
-        whole = text = text[read_front_matter(text).end :] if is_markdown(path) else text
-        for key in ("start", "end"):
-            if mark := options.get(key):
-                before, is_found, after = text.partition(mark.replace("\\n", "\n"))
-                if not is_found:
-                    raise DocumentError(f"it has no {mark[:80]!r}. Correct the mark in one of the files")
-                text = after if key == "start" else before
-        with files.inside(path):
-            if is_markdown(path) and text == whole:
-                files.whole.add(path)
-            return apply_edits(text, self._includes(pattern, text, 0, files)).strip("\n")
+        return include_edits(find(text, start, files.trail[-1]), text, files, self, expand) if "{" in text else []
+
+    def _tags(self, text: str, start: int, path: str) -> Iterator[Directive]:
+        for found in _TAG_INCLUDE.finditer(text, start) if "tag_includes" in self._plugins else ():
+            options = read_arguments(found["arguments"])
+            name, *marks = (options.get(key, "").replace("\\n", "\n") for key in ("0", "start", "end"))
+            folder = posixpath.dirname(path) if name.startswith(".") else self._plugins["tag_includes"]
+            yield Directive(*found.span(), name, [posixpath.join(folder, name.strip())], partial(between_texts, *marks))
+
+    def _bangs(self, text: str, start: int, path: str) -> Iterator[Directive]:
+        for found in _BANG_INCLUDE.finditer(text, start) if "bang_includes" in self._plugins else ():
+            name, select = found["file"].strip(), partial(numbered, found["lines"] or found["listed"] or "")
+            yield Directive(*found.span(), name, [posixpath.join(self._plugins["bang_includes"], name)], select)
+
+    def _stars(self, text: str, start: int, path: str) -> Iterator[Directive]:
+        for found in _STAR_INCLUDE.finditer(text, start) if "star_includes" in self._plugins else ():
+            name, lines = found["file"], re.search(r"\bln\[([0-9:, ]++)\]", found["options"])
+            paths = [posixpath.join(self._plugins["star_includes"], name)]
+            select = partial(numbered, lines[1].replace(":", "-") if lines else "")
+            yield Directive(*found.span("all"), name, paths, select, posixpath.splitext(name)[1][1:], makes_blocks=True)

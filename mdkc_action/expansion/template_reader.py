@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import Any
 
-from mdkc_action.errors import DocumentError
-from mdkc_action.expansion.files import MAX_CHARS, IncludedFiles
+from mdkc_action.expansion.files import MAX_CHARS, IncludedFiles, LimitError
 from mdkc_action.expansion.filler import Filler
-from mdkc_action.expansion.nesting import (
+from mdkc_action.expansion.template_tags import (
     COMMENT,
     MAX_NESTING,
     OUTPUT,
@@ -21,7 +20,6 @@ from mdkc_action.expansion.nesting import (
 )
 from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit, apply_edits
-from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.withheld import without_texts
 from mdkc_action.readers.template_values import Opaque, UnresolvedError
 
@@ -33,10 +31,6 @@ Scope = ChainMap[str, Any]
 _DECIDING = ("if", "unless", "case", "for", "tablerow", "call", "filter")
 _SAVING = ("capture", "set", "macro")
 _CHOOSES_A_TEXT = r"""(?s)(?=.*["']).*\b(?:if|and|or|default|d)\b"""
-
-
-class LimitError(DocumentError):
-    """A page's templates are past a limit. Its conditions cannot all be decided then, so the page is refused."""
 
 
 class Jump(Enum):
@@ -155,24 +149,19 @@ class BlockReader:
 
     def include(self, name: str, candidates: list[str], scope: Scope) -> str:
         """Give a file's text, filled in. HTML that is not understood throughout is not worth showing."""
-        if not self.files.count_directive():
+
+        def fill(path: str, text: str) -> str:
+            unresolved = len(self.filler.unresolved)
+            nodes = nest(find_tags(self.counted(text), 0, self._marks), len(text))
+            filled = apply_edits(text, self._edits(nodes, text, len(text), scope))
+            if path.endswith((".html", ".liquid")) and len(self.filler.unresolved) > unresolved:
+                raise UnresolvedError
+            return filled
+
+        included = self.files.include(name, candidates, fill)
+        if included is None:
             raise UnresolvedError
-        unresolved = len(self.filler.unresolved)
-        try:
-            path, text = self.files.open(name, candidates)
-            with self.files.inside(path):
-                nodes = nest(find_tags(self.counted(text), 0, self._marks), len(text))
-                text = apply_edits(text, self._edits(nodes, text, len(text), scope))
-        except LimitError:
-            raise
-        except DocumentError as error:
-            self.files.warn(name, error)
-            raise UnresolvedError from None
-        if path.endswith((".html", ".liquid")) and len(self.filler.unresolved) > unresolved:
-            raise UnresolvedError
-        if is_markdown(path):
-            self.files.whole.add(path)
-        return text.removesuffix("\n")
+        return included
 
     def _edits(self, nodes: list[TemplateNode], text: str, end: int, scope: Scope) -> list[Edit]:
         edits: list[Edit] = []

@@ -53,7 +53,7 @@ def _is_printed(name: str, argument: str, source: str, filler: Filler) -> bool:
         return False
     if name == "code-cell":
         return not _REMOVED_CELL.search(source)
-    return "html" in argument if name == "raw" else name not in ("comment", "meta")
+    return "html" in argument if name == "raw" else name not in ("comment", "meta", "toctree")
 
 
 def _tag_or_operator(word: re.Match[str]) -> str:

@@ -1,0 +1,175 @@
+"""The passes that turn a page's source into the Markdown that its site reads."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.files import IncludedFiles
+from mdkc_action.expansion.filler import Filler
+from mdkc_action.expansion.includes import find_directives, include_edits
+from mdkc_action.markdown import inline
+from mdkc_action.markdown.edits import Edit, SourceLines, apart, apply_edits, closed_up, edited
+from mdkc_action.markdown.parser import parse_blocks
+from mdkc_action.markdown.source import is_markdown
+from mdkc_action.markdown.state import State
+from mdkc_action.markdown.syntax import Extension, Syntax
+from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.readers.template_values import UnresolvedError
+
+MAX_ROUNDS = 15
+
+_CONDITIONAL_DIRECTIVE = r"\{(?:only|ifconfig|todo|raw|comment|meta|eval-rst|code-cell|toctree)\}"
+_HIDING_LIST = r"\{[^{}\n]{0,300}?(?:hid|none|invisible|-only)"
+_OPTIONS = r"\n(?: *+:[-\w]++:| *+---\n| {2,}+[-\w]++:\s)"
+
+
+@dataclass
+class Draft:
+    """The text of a page, or of a file that it includes, between two passes. What is before `start` stays as it is."""
+
+    text: str
+    start: int
+    syntax: Syntax
+    files: IncludedFiles
+    filler: Filler
+    source_lines: SourceLines | None = None
+
+    @cached_property
+    def state(self) -> State:
+        """It is parsed when a pass first asks, and again only if a pass changes it."""
+        return parse_blocks(self.text, self.syntax, self.start, self.files.trail[-1].lower().endswith(".mdx"))
+
+    def obeys(self, extensions: Extension) -> bool:
+        return bool(self.syntax.extensions.value & extensions.value)
+
+    def after(self, edits: list[Edit]) -> "Draft":
+        if not edits:
+            return self
+        text, source_lines = edited(self.text, edits, self.source_lines)
+        return replace(self, text=text, source_lines=source_lines)
+
+
+Pass = Callable[[Draft], Iterable[Edit]]
+
+
+def expand(draft: Draft) -> Draft:
+    """Conditions are decided before any include is followed, since an include may stand under one."""
+    for site_pass in draft.filler.text_passes():
+        draft = draft.after(site_pass(draft.text, draft.start, draft.files))
+    draft = _decided(draft)
+    for one in _AFTER_CONDITIONS:
+        draft = draft.after(apart(list(one(draft))))
+    return draft
+
+
+def _decided(draft: Draft) -> Draft:
+    """Start again whenever a pass takes something out, since branches can nest."""
+    for _ in range(MAX_ROUNDS):
+        edits = next(filter(None, (list(one(draft)) for one in _CONDITIONS)), None)
+        if not edits:
+            return draft
+        draft = draft.after(closed_up(apart(edits), draft.text))
+    raise DocumentError(f"its conditions are nested more than {MAX_ROUNDS} deep. Flatten them")
+
+
+def _long_comments(draft: Draft) -> Iterator[Edit]:
+    """Find the comments that the parser does not: kramdown's, and those that run past their block or never end."""
+    text, state = draft.text, draft.state
+    for sign, opening, closing in (inline.HTML_COMMENT, inline.MDX_COMMENT, inline.KRAMDOWN_COMMENT):
+        position = draft.start if sign[0] in text else len(text)
+        while (found := state.search_prose(opening, sign, position)) and (leaf := state.leaf_at(found.start())):
+            position, end = found.end(), state.search(closing, found.end())
+            if end and end.end() <= leaf.end and opening != inline.KRAMDOWN_COMMENT.opening:
+                position = end.end()
+            elif end and text.find(sign, found.start() + len(sign), end.start()) < 0:
+                yield Edit(found.start(), end.end(), "")  # else the opening is text, and the closing another comment's
+            elif not end and text[found.start() - 1] == "\n":
+                draft.filler.withhold(f"{sign}, which is never closed", UnresolvedError())
+                yield Edit(found.start(), len(text), "")
+                return
+
+
+# Each of the next passes loads its module only for a page that has a sign of its syntax.
+def _branches(draft: Draft) -> Iterator[Edit]:
+    if draft.obeys(Extension.PERCENT_TAGS) and "{" in draft.text and "{%" in draft.text:
+        from mdkc_action.expansion.brace_tags import choose_branches
+
+        yield from choose_branches(draft.state, draft.start, draft.files, draft.filler)
+
+
+def _restricted_blocks(draft: Draft) -> Iterator[Edit]:
+    if draft.obeys(Extension.PERCENT_TAGS | Extension.SHORTCODES) and _has(r"\{(?:%|\{<)", draft):
+        from mdkc_action.expansion.brace_tags import find_restricted
+
+        yield from find_restricted(draft.state, draft.start, draft.filler)
+
+
+def _conditional_directives(draft: Draft) -> Iterator[Edit]:
+    if draft.obeys(Extension.MYST_COMMENTS) and _has(_CONDITIONAL_DIRECTIVE, draft):
+        from mdkc_action.expansion.myst import choose_directives
+
+        yield from choose_directives(draft.state.blocks, draft.state, draft.filler)
+
+
+def _hiding_attribute_lists(draft: Draft) -> Iterator[Edit]:
+    if not draft.state.is_mdx and (_has(_HIDING_LIST, draft) or ":class:" in draft.text):
+        from mdkc_action.expansion.attribute_lists import find_hidden_blocks
+
+        yield from find_hidden_blocks(draft.state)
+
+
+def _site_conditions(draft: Draft) -> list[Edit]:
+    return draft.filler.choose_parsed(draft.state, draft.start, draft.files)
+
+
+def _values_and_includes(draft: Draft) -> list[Edit]:
+    """They are one pass, so that a value is never read as an include."""
+    edits = draft.filler.fill_parsed(draft.state, draft.start, draft.files)
+    directives = find_directives(draft.state, draft.start, draft.files.trail[-1])
+    return edits + include_edits(directives, draft.text, draft.files, draft.filler, partial(_included, draft))
+
+
+def _included(outer: Draft, properties: Mapping[str, Any], path: str, text: str) -> str:
+    """Give included Markdown with its own includes in place, and without its front matter and imports."""
+    if not is_markdown(path):
+        return text
+    filler, outer_properties = outer.filler, outer.filler.properties
+    filler.properties = properties
+    try:
+        draft = _decided(Draft(text[read_front_matter(text).end :] or "\n", 0, outer.syntax, outer.files, filler))
+        edits = [Edit(block.start, block.end - 1, "") for block in draft.state.imports] + _values_and_includes(draft)
+    finally:
+        filler.properties = outer_properties
+    return apply_edits(draft.text, apart(edits)).strip("\n")
+
+
+def _directive_options(draft: Draft) -> Iterator[Edit]:
+    if not draft.state.is_mdx and any(sign in draft.text for sign in (":::", "///", "`{")) and _has(_OPTIONS, draft):
+        from mdkc_action.expansion.unprinted import find_options
+
+        yield from find_options(draft.state, draft.start)
+
+
+def _highlighter_comments(draft: Draft) -> Iterator[Edit]:
+    if draft.obeys(Extension.HIGHLIGHTER_COMMENTS) and ("[!code " in draft.text or "highlight-" in draft.text):
+        from mdkc_action.expansion.unprinted import find_highlighter_comments
+
+        yield from find_highlighter_comments(draft.state, draft.start)
+
+
+def _has(pattern: str, draft: Draft) -> re.Match[str] | None:
+    return inline.compiled(pattern).search(draft.text, draft.start)
+
+
+_CONDITIONS: tuple[Pass, ...] = (
+    _long_comments,
+    _branches,
+    _restricted_blocks,
+    _conditional_directives,
+    _hiding_attribute_lists,
+    _site_conditions,
+)
+_AFTER_CONDITIONS: tuple[Pass, ...] = (_values_and_includes, _directive_options, _highlighter_comments)

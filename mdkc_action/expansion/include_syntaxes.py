@@ -40,7 +40,10 @@ _FENCE = (
     r"""(?P<fence>```++)(?P<language>\w*+)[^\n`]{0,200}? file=["']?(?P<name>[^\s"'#]++)(?P<part>#[-L0-9]++)?.*+"""
     r"\n[ \t\n]*+(?P=fence)(?=\n)"
 )
-_IMPORT = r"""import\s++(?:(\w++)|\{\s*+(?:default|Content)\s++as\s++(\w++)|\{\s*+(Content)\b)[^"']*+["']([^"'\n]+\.mdx?)["']"""
+_IMPORT = (
+    r"import\s++(?:(\w++)|\{\s*+(?:default|Content)\s++as\s++(\w++)|\{\s*+(Content)\b)"
+    r"""[^"']*+["']([^"'\n]+\.mdx?)["']"""
+)
 
 
 def read_directives(extensions: Iterable[Extension], state: State, includer: Includer) -> Iterator[Directive]:

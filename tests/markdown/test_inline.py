@@ -36,15 +36,15 @@ def test_a_word_is_in_code_just_where_markdown_it_has_it_in_code(seed):
 
 @pytest.mark.parametrize("literal", LITERALS)
 def test_brackets_in_a_literal_are_no_link(literal):
-    text = f"So [this](b.png) holds:\n{literal}\nand no more."
-    assert shown(text, "docs/a.md", **SITE) == text.replace("b.png", "https://garden.test/b.png")
-    assert without_targets(text) == text.replace("(b.png)", "")
+    text = f"So [this](/b.png) holds:\n{literal}\nand no more."
+    assert shown(text, "docs/a.md", **SITE) == text.replace("/b.png", "https://garden.test/b.png")
+    assert without_targets(text) == text.replace("(/b.png)", "")
     assert literal in passage_for_model(parts(text))
     assert wording(parts(text)) != wording(parts(text.replace("(t)", "(u)")))
 
 
 def test_prices_are_no_formula():
-    text = "From $5 for [one](b.png) to $9."
+    text = "From $5 for [one](/b.png) to $9."
     assert shown(text, "docs/a.md", **SITE) == "From $5 for [one](https://garden.test/b.png) to $9."
 
 

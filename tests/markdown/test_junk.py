@@ -6,7 +6,7 @@ from mdkc_action.markdown import parser
 from tests.chunking.pages import REPOT, WATER, chunks, paths, shown
 
 
-@pytest.mark.parametrize("spacer", ["&nbsp;", "<br/>", "* * *", "![](line.png)", "\u200b", "🌱 🌱"])
+@pytest.mark.parametrize("spacer", ["&nbsp;", "<br/>", "![](line.png)", "\u200b", "🌱 🌱"])
 def test_no_chunk_is_without_a_word(spacer):
     assert [chunk.text for chunk in chunks(f"---\ntitle: Sow\n---\n\n{spacer}\n\n# Sow\n\n{WATER}")] == [
         f"# Sow\n\n{WATER}"

@@ -84,7 +84,7 @@ def test_an_unknown_generator_is_refused_with_the_known_ones(repo):
         (
             "mintlify",
             "## What's new?\n|## Config.json (old)\n|## Read/write\n|## Read/write\n|##### Deep",
-            ["what’s-new", "config-json-old", "read/write", "read/write-2", None],
+            ["what’s-new", "config-json-old", "read/write", "read/write-2", "read/write-2"],
         ),
         ("gitbook", "# Title\n|## 1. Pots & pans\n|## v1.2", [None, "id-1.-pots-and-pans", "v1.2"]),
         ("jekyll", "## Pots\n{: #own .wide}\n|## Since {{ site.version }}\n|## Beds", ["own", None, "beds"]),

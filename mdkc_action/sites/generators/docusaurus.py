@@ -82,7 +82,8 @@ class Docusaurus(Generator):
 
     def syntax(self) -> Syntax:
         includes = Extension.FENCE_INCLUDES if self.imports_code else Extension.NONE
-        return Syntax(includes | Extension.MDX_STATEMENTS if self.is_always_mdx else includes, UntitledAnchors)
+        statements = Extension.MDX_STATEMENTS if self.is_always_mdx else Extension.NONE
+        return Syntax(includes | statements | Extension.HIGHLIGHTER_COMMENTS, UntitledAnchors)
 
     def entry(self, page: PageFile) -> NavigationEntry | None:
         label = page.front["sidebar_label"].text() or _content(page.page_set)["labels"].get(_doc_id(page))

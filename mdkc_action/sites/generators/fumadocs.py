@@ -56,7 +56,7 @@ class Fumadocs(Generator):
         return Site(generator, root, page_sets[0].folder, page_sets, url, base, notes=notes)
 
     def syntax(self) -> Syntax:
-        return Syntax(Extension.TAG_INCLUDES, MarkdownAnchors, has_bracket_ids=True)
+        return Syntax(Extension.TAG_INCLUDES | Extension.HIGHLIGHTER_COMMENTS, MarkdownAnchors, has_bracket_ids=True)
 
     def route(self, page: PageFile, prefix: str) -> str | None:
         """A folder whose name is in parentheses only groups pages."""

@@ -57,9 +57,8 @@ class Nextra(Generator):
         return Site(generator, root, page_sets[0].folder, page_sets, url, base, entries=entries)
 
     def syntax(self) -> Syntax:
-        return Syntax(
-            Extension.FENCE_INCLUDES if self.imports_code else Extension.NONE, UntitledAnchors, has_bracket_ids=True
-        )
+        includes = Extension.FENCE_INCLUDES if self.imports_code else Extension.NONE
+        return Syntax(includes | Extension.HIGHLIGHTER_COMMENTS, UntitledAnchors, has_bracket_ids=True)
 
     def entry(self, page: PageFile) -> NavigationEntry | None:
         """A folder's entry describes its index page, and hides everything in it."""

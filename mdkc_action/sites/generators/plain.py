@@ -12,7 +12,11 @@ from mdkc_action.sites.routes import as_file
 _DOCUSAURUS = ("@theme/", "@site/", "@docusaurus/")
 # On a site that is not known, these are as likely to be examples.
 _ONLY_WHERE_KNOWN = (
-    Extension.PERCENT_INCLUDES | Extension.PARTIAL_TAGS | Extension.TAG_INCLUDES | Extension.FENCE_INCLUDES
+    Extension.PERCENT_INCLUDES
+    | Extension.PARTIAL_TAGS
+    | Extension.TAG_INCLUDES
+    | Extension.FENCE_INCLUDES
+    | Extension.HIGHLIGHTER_COMMENTS
 )
 
 

@@ -61,7 +61,7 @@ class Rspress(Generator):
         return Site(generator, root, folder, page_sets, url, base, read_identity(config), dict(_labels(folder, files)))
 
     def syntax(self) -> Syntax:
-        return Syntax(Extension.FENCE_INCLUDES, MarkdownAnchors)
+        return Syntax(Extension.FENCE_INCLUDES | Extension.HIGHLIGHTER_COMMENTS, MarkdownAnchors)
 
     def route(self, page: PageFile, prefix: str) -> str | None:
         return prefix + as_file(page.stem, self.ending, "index")

@@ -66,7 +66,7 @@ class VuePress(Generator):
         return Site(generator, root, root, [main, *translations], url, base, read_identity(config), entries)
 
     def syntax(self) -> Syntax:
-        code = Extension.ARROW_INCLUDES | Extension.AT_CODE_INCLUDES
+        code = Extension.ARROW_INCLUDES | Extension.AT_CODE_INCLUDES | Extension.HIGHLIGHTER_COMMENTS
         anchors = UnknownAnchors if self.has_own_slugs else VitePressAnchors
         return Syntax(code | Extension.COMMENT_INCLUDES if self.has_includes else code, anchors)
 

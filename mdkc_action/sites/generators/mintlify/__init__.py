@@ -82,7 +82,7 @@ class Mintlify(Generator):
         return Site(generator, root, root, [page_set], url, None, read_identity(config), entries, values)
 
     def syntax(self) -> Syntax:
-        return Syntax(Extension.MDX_STATEMENTS, MintlifyAnchors)
+        return Syntax(Extension.MDX_STATEMENTS | Extension.HIGHLIGHTER_COMMENTS, MintlifyAnchors)
 
     def entry(self, page: PageFile) -> NavigationEntry | None:
         entries, stem = page.site.entries, posixpath.splitext(page.path)[0]

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from mdkc_action.expansion.file_parts import between_texts, numbered
-from mdkc_action.expansion.includes import Directive, include_edits
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler, TextPass
+from mdkc_action.expansion.includes import Directive, include_edits
 from mdkc_action.expansion.template_tags import Marks
-from mdkc_action.markdown.edits import Edit, apply_edits, line_before, margin_of
+from mdkc_action.markdown.edits import Edit, apply_edits
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.tags import read_arguments
 from mdkc_action.readers.front_matter import read_front_matter

@@ -79,7 +79,7 @@ class VitePress(Generator):
 
     def syntax(self) -> Syntax:
         anchors = UnknownAnchors if self.has_own_slugs else VitePressAnchors
-        return Syntax(Extension.COMMENT_INCLUDES | Extension.ARROW_INCLUDES, anchors)
+        return Syntax(Extension.COMMENT_INCLUDES | Extension.ARROW_INCLUDES | Extension.HIGHLIGHTER_COMMENTS, anchors)
 
     def entry(self, page: PageFile) -> NavigationEntry | None:
         """A page's locale and its place in the sidebar go by its path after rewrites."""

@@ -45,7 +45,7 @@ class FinishedDocument(Document):
         marks = list(self._take_marks(self.blocks))
         if self.entries:
             self._join_labels()
-        self.gaps += tidy(marks + hide_contents(self.blocks, self.text), self.text)
+        self.hide(tidy(marks + hide_contents(self.blocks, self.text), self.text))
 
     def _join_labels(self) -> None:
         """Keep a label such as "Parameters" in the same chunk as what it names."""

@@ -52,6 +52,7 @@ class BlockWriter(LineWriter):
             state.end = starts[line]
             step(state.read() if state.cursor < state.end else state)
         state.end = len(text)
+        self._steps.clear()  # they refer to this writer, which would then wait for the garbage collector
         self._name_headings(state.read())
         return state
 

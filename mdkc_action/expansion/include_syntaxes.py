@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from mdkc_action.expansion import file_parts as parts
-from mdkc_action.expansion.includes import Directive, Includer
+from mdkc_action.expansion.directive import Directive, Includer
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension

@@ -1,13 +1,12 @@
 """Finds a page's include directives, and puts the included text in their place."""
 
-import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
+from mdkc_action.expansion.directive import Directive, Includer
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown import inline
@@ -17,84 +16,36 @@ from mdkc_action.markdown.source import fenced
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
 
-# Text without which a page has no directive of a syntax. Its first character is rare, and is looked for first.
+# A page has no directive of a syntax without its sign. Each starts with a rare character, so that one search is quick.
 _SIGNS = {
-    Extension.SNIPPET_INCLUDES: ("<-",),
-    Extension.BRACE_INCLUDES: ("{{#", "{{ #"),
-    Extension.COMMENT_INCLUDES: ("@include:",),
-    Extension.ARROW_INCLUDES: ("<<<",),
-    Extension.MYST_INCLUDES: ("{include}", "{literalinclude}"),
-    Extension.ALERT_INCLUDES: ("!INCLUDE", "!include", "!Include", "!code-", ":::code "),
-    Extension.AT_CODE_INCLUDES: ("@[code",),
-    Extension.PERCENT_INCLUDES: ("{% include",),
-    Extension.PARTIAL_TAGS: ("{% partial",),
-    Extension.TAG_INCLUDES: ("<include",),
-    Extension.FENCE_INCLUDES: (" file=",),
+    Extension.SNIPPET_INCLUDES: r"<-(?<=8<-)",
+    Extension.BRACE_INCLUDES: r"\{\{ *+#",
+    Extension.COMMENT_INCLUDES: r"@include:",
+    Extension.ARROW_INCLUDES: r"<<<",
+    Extension.MYST_INCLUDES: r"\{(?:literal)?include\}",
+    Extension.ALERT_INCLUDES: r"!(?i:include|code)|:::code ",
+    Extension.AT_CODE_INCLUDES: r"@\[code",
+    Extension.PERCENT_INCLUDES: r"\{% *+include",
+    Extension.PARTIAL_TAGS: r"\{% *+partial",
+    Extension.TAG_INCLUDES: r"<include",
+    Extension.FENCE_INCLUDES: r"=(?<= file=)",
 }
 _IN_MDX = Extension.TAG_INCLUDES | Extension.FENCE_INCLUDES
 _NAME_IN_NO_LINK = r"\.(?i:mdx?|markdown)\b(?![-\w#%]*+\)(?!\]))"
 _MAY_INCLUDE = r"""\{(?:\{[<%]|[%!*])|\.mdx?["']"""
 
 
-class Directive(NamedTuple):
-    start: int
-    end: int
-    """Before the line break, if the directive ends its line."""
-    name: str
-    """The file, as the author wrote it."""
-    candidates: list[str]
-    """Repository paths to try in turn. They may be unnormalised, or lead outside."""
-    select: Callable[[list[str]], list[str]] = list
-    """From the file's lines to the lines to include."""
-    language: str | None = None
-    """Not None if the lines go into a new code fence."""
-    works_in_code: bool = False
-    makes_blocks: bool = False
-    """Whether its text is set apart, and does not run on."""
-    is_fence: bool = False
-    """Whether it is itself written as a block of code."""
-    is_in_code: bool = False
-    properties: Mapping[str, Any] = {}
-    """What a component passes to the file that it shows, by each property's name."""
-
-
-class Includer(NamedTuple):
-    """The file in which a directive stands."""
-
-    path: str
-    docs_dir: str | None
-
-    def beside(self, name: str) -> str:
-        return posixpath.join(posixpath.dirname(self.path), name)
-
-    def under_roots(self, name: str) -> list[str]:
-        """For a name relative to the site's root: the docs folder and those above, or else all the page's folders."""
-        known = self.docs_dir is not None
-        folders = ((self.docs_dir or "") if known else posixpath.dirname(self.path)).split("/")
-        roots = ["/".join(folders[:depth]) for depth in range(len(folders) + 1)]
-        return [posixpath.join(root, name.lstrip("/")) for root in (reversed(roots) if known else roots)]
-
-    def module_paths(self, name: str) -> list[str]:
-        name = re.sub(r"\\(.)", r"\1", name)  # a formatter that reads the import as Markdown writes `./\_part.md`
-        alias, _, rest = name.partition("/")
-        if alias in (".", ".."):
-            return [self.beside(name)]
-        if alias in ("~", "@"):  # the usual aliases for `src`
-            return self.under_roots(f"src/{rest}")
-        return self.under_roots(rest if alias == "@site" else name)
-
-
 def may_include_markdown(text: str) -> bool:
     """Say quickly whether a text is worth parsing for its includes of Markdown files."""
     if not inline.compiled(_NAME_IN_NO_LINK).search(text):
         return "{{<" in text or "{{%" in text
-    return bool(inline.compiled(_MAY_INCLUDE).search(text)) or any(map(partial(_has_sign, text), _SIGNS))
+    return bool(inline.compiled(_MAY_INCLUDE).search(text)) or bool(_present(~Extension.NONE, text))
 
 
 def find_directives(state: State, start: int, path: str) -> list[Directive]:
     """List the directives that the site obeys where they stand."""
     obeyed = state.syntax.extensions & _IN_MDX if state.is_mdx else state.syntax.extensions
-    present = [extension for extension in obeyed if extension in _SIGNS and _has_sign(state.src, extension)]
+    present = _present(obeyed, state.src)
     if not present and not any(state.src.find(".md", block.start, block.end) > 0 for block in state.imports):
         return []
     from mdkc_action.expansion.include_syntaxes import read_directives  # few pages have any
@@ -103,11 +54,16 @@ def find_directives(state: State, start: int, path: str) -> list[Directive]:
     return list(_obeyed((directive for directive in found if directive.start >= start), state))
 
 
-def _has_sign(text: str, extension: Extension) -> bool:
-    for sign in _SIGNS[extension]:  # noqa: SIM110  (every page is asked, and `any` takes twice as long)
-        if sign[0] in text and sign in text:
-            return True
-    return False
+def _present(obeyed: Extension, text: str) -> list[Extension]:
+    signs = _signs_of(obeyed)
+    if not signs or not inline.compiled("|".join(signs.values())).search(text):
+        return []
+    return [extension for extension, sign in signs.items() if inline.compiled(sign).search(text)]
+
+
+@cache
+def _signs_of(obeyed: Extension) -> dict[Extension, str]:
+    return {extension: sign for extension, sign in _SIGNS.items() if extension in obeyed}
 
 
 def _obeyed(directives: Iterable[Directive], state: State) -> Iterator[Directive]:

@@ -23,7 +23,7 @@ MAX_ROUNDS = 15
 
 _CONDITIONAL_DIRECTIVE = r"\{(?:only|ifconfig|todo|raw|comment|meta|eval-rst|code-cell|toctree)\}"
 _HIDING_LIST = r"\{[^{}\n]{0,300}?(?:hid|none|invisible|-only)"
-_OPTIONS = r"\n(?: *+:[-\w]++:| *+---\n| {2,}+[-\w]++:\s)"
+_DIRECTIVE_SIGNS = (r"\{(?<=[`~: ]\{)[-\w:]++\}.*+\n *+[-:]", r"::: [-\w.:]++\n\n? ", r"/// ?\w.*+\n    ")
 
 
 @dataclass
@@ -42,8 +42,8 @@ class Draft:
         """It is parsed when a pass first asks, and again only if a pass changes it."""
         return parse_blocks(self.text, self.syntax, self.start, self.files.trail[-1].lower().endswith(".mdx"))
 
-    def obeys(self, extensions: Extension) -> bool:
-        return bool(self.syntax.extensions.value & extensions.value)
+    def obeys(self, *extensions: Extension) -> bool:
+        return any(extension in self.syntax.extensions for extension in extensions)
 
     def after(self, edits: list[Edit]) -> "Draft":
         if not edits:
@@ -79,7 +79,7 @@ def _long_comments(draft: Draft) -> Iterator[Edit]:
     """Find the comments that the parser does not: kramdown's, and those that run past their block or never end."""
     text, state = draft.text, draft.state
     for sign, opening, closing in (inline.HTML_COMMENT, inline.MDX_COMMENT, inline.KRAMDOWN_COMMENT):
-        position = draft.start if sign[0] in text else len(text)
+        position = draft.start if _has(opening, draft) else len(text)
         while (found := state.search_prose(opening, sign, position)) and (leaf := state.leaf_at(found.start())):
             position, end = found.end(), state.search(closing, found.end())
             if end and end.end() <= leaf.end and opening != inline.KRAMDOWN_COMMENT.opening:
@@ -94,14 +94,14 @@ def _long_comments(draft: Draft) -> Iterator[Edit]:
 
 # Each of the next passes loads its module only for a page that has a sign of its syntax.
 def _branches(draft: Draft) -> Iterator[Edit]:
-    if draft.obeys(Extension.PERCENT_TAGS) and "{" in draft.text and "{%" in draft.text:
+    if draft.obeys(Extension.PERCENT_TAGS) and _has(r"\{%", draft):
         from mdkc_action.expansion.brace_tags import choose_branches
 
         yield from choose_branches(draft.state, draft.start, draft.files, draft.filler)
 
 
 def _restricted_blocks(draft: Draft) -> Iterator[Edit]:
-    if draft.obeys(Extension.PERCENT_TAGS | Extension.SHORTCODES) and _has(r"\{(?:%|\{<)", draft):
+    if draft.obeys(Extension.PERCENT_TAGS, Extension.SHORTCODES) and _has(r"\{(?:%|\{<)", draft):
         from mdkc_action.expansion.brace_tags import find_restricted
 
         yield from find_restricted(draft.state, draft.start, draft.filler)
@@ -147,7 +147,7 @@ def _included(outer: Draft, properties: Mapping[str, Any], path: str, text: str)
 
 
 def _directive_options(draft: Draft) -> Iterator[Edit]:
-    if not draft.state.is_mdx and any(sign in draft.text for sign in (":::", "///", "`{")) and _has(_OPTIONS, draft):
+    if not draft.state.is_mdx and any(_has(sign, draft) for sign in _DIRECTIVE_SIGNS):
         from mdkc_action.expansion.unprinted import find_options
 
         yield from find_options(draft.state, draft.start)

@@ -92,7 +92,8 @@ class Cut(TypedDict):
     """How many lines that was."""
 
 
-PLAIN_CUT: Final = Cut(gap="\n\n", head="", tail="", definitions=[], margin="", margin_lines=0)
+PLAIN_GAP: Final = "\n\n"
+PLAIN_CUT: Final = Cut(gap=PLAIN_GAP, head="", tail="", definitions=[], margin="", margin_lines=0)
 
 
 class Part(Enrichment, Lines):

@@ -133,10 +133,10 @@ class _Outline:
     def _headings_named(self, links: str) -> list[Block | None]:
         found = []
         for label, fragment in compiled(_LINK).findall(links):
-            words, target = _words(label), self._by_anchor.get(unquote(fragment))
+            target = self._by_anchor.get(unquote(fragment))
             # Authors shorten or reword a heading a little, but a sentence about it is no entry.
-            is_alike = target and len(set(words) - set(_words(target.title))) <= 2
-            found.append(target if is_alike else self._by_words.get(words))
+            is_alike = target and (label == target.title or len(set(_words(label)) - set(_words(target.title))) <= 2)
+            found.append(target if is_alike else self._by_words.get(_words(label)))
         return found
 
     @cached_property

@@ -4,10 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter, itemgetter
 
 from mdkc_action.markdown import inline
-from mdkc_action.markdown.block import START, Block
+from mdkc_action.markdown.block import Block
 from mdkc_action.markdown.code import Code, find_code
 from mdkc_action.markdown.contents import hide_contents
 from mdkc_action.markdown.edits import SourceLines
@@ -20,7 +19,6 @@ from mdkc_action.markdown.syntax import Extension
 MAX_DEFINITION = 2000
 
 _READS_BRACES = Extension.MDX_STATEMENTS | Extension.SHORTCODES | Extension.PERCENT_TAGS
-_END, _GAP_END = attrgetter("end"), itemgetter(1)
 
 
 def read_document(state: State, start: int, source_lines: SourceLines | None) -> "Document":
@@ -60,14 +58,18 @@ class Document:
     def __post_init__(self) -> None:
         self.text, self.blocks = self.state.src, self.state.blocks
         self.code = list(find_code(self.blocks, self.state))
+        self._code_starts, self._code_ends = [code.start for code in self.code], [code.end for code in self.code]
         self._counted_to = self._line = 0
+        self.hide(self.gaps)
+
+    def hide(self, gaps: list[Span]) -> None:
+        self.gaps, self._gap_ends = gaps, [end for _, end in gaps]
 
     def may_have_tags(self, start: int) -> bool:
         """Most pages of plain Markdown have no tag or brace outside their code and their gaps."""
         if any(code.is_element for code in self.code):
             return True
-        starts = [start, *(code.end for code in self.code)]
-        ends = [*(code.start for code in self.code), len(self.text)]
+        starts, ends = [start, *self._code_ends], [*self._code_starts, len(self.text)]
         prose, syntax = "".join(map(self.visible, starts, ends)), self.state.syntax
         reads_braces = self.state.is_mdx or (syntax.extensions & _READS_BRACES and not syntax.is_guess)
         return bool((reads_braces and "{" in prose) or ("<" in prose and inline.search("<[A-Za-z/>]", prose)))
@@ -87,7 +89,7 @@ class Document:
     def visible(self, start: int, end: int) -> str:
         """Give the text between two offsets, less what readers never see."""
         text, gaps = self.text, self.gaps
-        index = bisect_right(gaps, start, key=_GAP_END)
+        index = bisect_right(self._gap_ends, start)
         if index == len(gaps) or gaps[index][0] >= end:
             return text[start:end]
         pieces = []
@@ -112,19 +114,20 @@ class Document:
         return parts
 
     def _code_between(self, start: int, end: int) -> list[Code]:
-        return self.code[bisect_right(self.code, start, key=_END) : bisect_left(self.code, end, key=START)]
+        return self.code[bisect_right(self._code_ends, start) : bisect_left(self._code_starts, end)]
 
-    def definitions_for(self, prose: list[str]) -> list[str]:
+    def definitions_for(self, prose_and_code: list[str]) -> list[str]:
         """List the link definitions that a chunk must carry, so that the reference links in its prose resolve."""
         if not self.definitions:
             return []
-        keys = [inline.label_key(found["label"]) for found in inline.find(inline.REFERENCE, "\n".join(prose))]
+        references = inline.find(inline.REFERENCE, "\n".join(prose_and_code[::2]))
+        keys = [inline.label_key(found["label"]) for found in references]
         return [self.definitions[key] for key in dict.fromkeys(keys) if key in self.definitions]
 
     def trim(self, start: int, end: int) -> tuple[int, int]:
         """Narrow two offsets to the first visible line and the last visible character between them."""
         text, gaps = self.text, self.gaps
-        index = bisect_right(gaps, start, key=_GAP_END)
+        index = bisect_right(self._gap_ends, start)
         while start < end:
             if index < len(gaps) and gaps[index][0] <= start:
                 start, index = gaps[index][1], index + 1
@@ -132,7 +135,7 @@ class Document:
                 start += 1
             else:
                 break
-        index = bisect_right(gaps, end - 1, index, key=_GAP_END)
+        index = bisect_right(self._gap_ends, end - 1, index)
         while start < end:
             if 0 <= index < len(gaps) and gaps[index][0] < end:
                 end = gaps[index][0]

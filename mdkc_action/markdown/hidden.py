@@ -47,7 +47,7 @@ _DELIMITER_ROW = r"-(?:[ :]*+\||(?<=\|-)|(?<=\|[ :]-)|(?<=\| :-))"
 _PADDING = r" (?:(?<=[^\s>]  ) *+(?=\|)|(?<=\|  ) *+)"
 _LONG_DASHES = r"(?<=---)-++|(?<=[-:|] ) ++"
 
-_UNSEARCHED = r"data-(?:search-exclude|pagefind-ignore)\b"
+_UNSEARCHED = r"-(?<=data-)(?:search-exclude|pagefind-ignore)\b"
 _UNSEARCHED_BY_LIST = rf"\{{[^{{}}\n`]{{0,300}}?{_UNSEARCHED}[^{{}}\n`]{{0,300}}+\}}[ #]*+\n(?:[-=]++\n)?\Z"
 _UNSEARCHED_BY_TAG = rf"[ \t>]*+<[\w.-]++\s[^<>]{{0,1000}}?{_UNSEARCHED}"
 

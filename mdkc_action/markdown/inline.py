@@ -30,13 +30,15 @@ _LITERAL_MARK = re.compile(r"[`\\$]")
 _TARGET = r"(?P<target><[^<>\n]*+>|(?:[^\s()\\]++|\\.|\([^\s()]*+\))++)"
 _IN_TITLE = r"\\.|\n(?!\n)"
 _TITLE = rf"""(?:"(?:[^"\\\n]++|{_IN_TITLE})*+"|'(?:[^'\\\n]++|{_IN_TITLE})*+'|\((?:[^()\\\n]++|{_IN_TITLE})*+\))"""
-LINK_END = rf"\]\((?:\s*+{_TARGET}(?:\s++(?:{_TITLE}|=[0-9x%]++))?\s*+\)|(?:[^()\n]++|\n(?!\n)|\([^()\n]*+\))*+\))"
+_SPACE = r"[ \t]*+\n?+[ \t]*+"
+_ANY_TARGET = r"(?:[^()\n]++|\n(?!\n)|\([^()\n]*+\))*+"
+LINK_END = rf"\]\((?:{_SPACE}{_TARGET}{_SPACE}(?:(?:{_TITLE}|=[0-9x%]++){_SPACE})?\)|{_ANY_TARGET}\))"
 """What follows the text of a link or an image. It has no `target` if that is a template, or has a space in it."""
 REFERENCE = r"(?:\]\[|\[)(?P<label>(?:[^\\\[\]]|\\.){1,999}+)\](?:\[\]|(?![(\[]))"
 """The end of `[text][label]`, or all of `[label]`. It is a link if the page has a definition of the label."""
 DEFINITION = (
-    r"\[(?!\^|\s*+\])(?P<label>(?:[^\\\[\]\n]|\\.|\n(?!\n)){1,999}+)\]:[ \t]*+\n?[ \t]*+"
-    rf"(?P<target><(?:[^<>\\\n]|\\.)*+>|(?!<)\S++)(?:(?:[ \t]++|\n[ \t]*+){_TITLE})?(?=\n|\Z)"
+    r"\[(?!\^|\s*+\])(?P<label>(?:[^\\\[\]\n]|\\.|\n(?!\n)){1,999}+)\]:"
+    rf"{_SPACE}(?P<target><(?:[^<>\\\n]|\\.)*+>|(?!<)\S++)(?:(?:[ \t]++|\n[ \t]*+){_TITLE})?(?=\n|\Z)"
 )
 DATA_URI = r"data:[-\w.+/;=]{0,100}?;base64,[A-Za-z0-9+/=%]{16,}+(?:\n *+[A-Za-z0-9+/=%]{40,}+)*+"
 

@@ -9,7 +9,8 @@ from mdkc_action.markdown.inline import compiled
 from mdkc_action.markdown.source import fenced
 from mdkc_action.scripts import UNSPACED_TEXT
 
-_ADDRESS_IN_TAG = r"""(?:href|src)=(?:"[^"]*+"|'[^']*+')"""
+_CODE = "\0"  # stands for a block of code, so that all the prose is read at once
+_ADDRESS_IN_TAG = r"""(?:href|src)=(?:"[^"\n]*+"|'[^'\n]*+')"""
 _DEFINITION_LINE = rf"\n {{0,3}}{inline.DEFINITION}"
 _DELIMITER_ROW = r"\n(?=[^\n|]*+\|)[ \t|:]*+-[- \t|:]*+(?=\n|\Z)"
 _SPACES = re.compile("   *+")
@@ -22,41 +23,41 @@ _LEAST_INDENT = re.compile(r"\n( *+)(?=[^\n])")
 
 def wording(prose_and_code: tuple[str, ...], section_path: Collection[str] = ()) -> str:
     """Give a text that is equal for two texts that say the same. Code loses only its fences and its margin."""
-    parts = _said(prose_and_code, section_path)
-    parts[::2] = map(_without_layout, parts[::2])
+    prose, code = _said(prose_and_code, section_path, link_end="")
+    prose = _without_layout(prose)
+    if not code:
+        return prose
+    parts = [""] * len(prose_and_code)
+    parts[::2], parts[1::2] = map(str.strip, prose.split(_CODE)), code
     return "\0".join(parts)
 
 
 def passage_for_model(prose_and_code: tuple[str, ...], section_path: Collection[str] = ()) -> str:
     """Give Markdown with the words of `wording` and no others, so that a reused reply quotes nothing withdrawn."""
-    parts = _said(prose_and_code, section_path, link_end="\0")
-    parts[::2] = [prose.replace("\0", "]").strip("\n") for prose in parts[::2]]
-    parts[1::2] = ["\n".join(fenced([code], "")) for code in parts[1::2]]
+    prose, code = _said(prose_and_code, section_path, link_end="]")
+    parts = [""] * len(prose_and_code)
+    parts[::2] = [stretch.strip("\n") for stretch in prose.split(_CODE)]
+    parts[1::2] = ["\n".join(fenced([block], "")) for block in code]
     return "\n\n".join(filter(None, parts))
 
 
-def _said(prose_and_code: tuple[str, ...], section_path: Collection[str], link_end: str = "") -> list[str]:
-    """Give the parts without the words that do not count. `link_end` replaces each link's `](target)`."""
-    first, *rest = prose_and_code
+def _said(prose_and_code: tuple[str, ...], section_path: Collection[str], link_end: str) -> tuple[str, list[str]]:
+    """Give the prose, less the words that do not count, and the code. `link_end` replaces each link's `](target)`."""
+    prose = f"\n\n{_CODE}\n\n".join(prose_and_code[::2])
     # A title with nothing under it rides on whichever section comes first, and the path has its words already.
-    while (bare := _BARE_HEADING.match(first)) and plain_text(bare[1] or bare[2], ()) in section_path:
-        first = first[bare.end() :]
-    parts = ["\n" + part for part in (first, *rest)]
-    labels: set[str] = set()
-    if "]:" in parts[-1]:  # a chunk's link definitions are at its end
-        labels.update(inline.label_key(found["label"]) for found in inline.find(_DEFINITION_LINE, parts[-1]))
-        parts[-1] = inline.replace(_DEFINITION_LINE, "", parts[-1])
-    parts[::2] = [_without_targets(prose, labels, link_end) for prose in parts[::2]]
-    parts[1::2] = map(_code, parts[1::2])
-    return parts
+    while (bare := _BARE_HEADING.match(prose)) and plain_text(bare[1] or bare[2]) in section_path:
+        prose = prose[bare.end() :]
+    return _without_targets("\n" + prose, link_end), list(map(_code, prose_and_code[1::2]))
 
 
-def _without_targets(text: str, labels: set[str], link_end: str) -> str:
+def _without_targets(text: str, link_end: str) -> str:
     if ">" in text:
         text = compiled(inline.QUOTE_MARKS).sub("\n", text)
     if "]" in text:
         text = inline.replace(inline.LINK_END, link_end, text)
-    if labels:
+    if "]" in text and "]:" in text:
+        labels = {inline.label_key(found["label"]) for found in inline.find(_DEFINITION_LINE, text)}
+        text = inline.replace(_DEFINITION_LINE, "", text)
         text = inline.replace(inline.REFERENCE, lambda link: _without_label(link, labels, link_end), text)
     if "=" in text and ("href=" in text or "src=" in text):
         text = inline.replace(_ADDRESS_IN_TAG, "", text)
@@ -85,7 +86,7 @@ def _without_label(link: re.Match[str], labels: set[str], link_end: str) -> str:
 
 
 def _code(code: str) -> str:
-    code = code.expandtabs(4) if "\t" in code else code
-    if code.lstrip("\n").startswith(" "):
-        code = code.replace("\n" + min(_LEAST_INDENT.findall(code), default=""), "\n")
-    return code.strip("\n")
+    code = (code.expandtabs(4) if "\t" in code else code).strip("\n")
+    if not code.startswith(" "):
+        return code
+    return f"\n{code}".replace("\n" + min(_LEAST_INDENT.findall(f"\n{code}"), default=""), "\n").strip("\n")

@@ -8,9 +8,9 @@ import orjson
 
 from mdkc_action.components import names
 from mdkc_action.errors import DocumentError
+from mdkc_action.expansion.directive import Includer
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
-from mdkc_action.expansion.includes import Includer
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.parser import parse_blocks
 from mdkc_action.markdown.source import whole_characters

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from mdkc_action.expansion.directive import Directive
 from mdkc_action.expansion.file_parts import between_texts, numbered
 from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler, TextPass
-from mdkc_action.expansion.includes import Directive, include_edits
+from mdkc_action.expansion.includes import include_edits
 from mdkc_action.expansion.template_tags import Marks
 from mdkc_action.markdown.edits import Edit, apply_edits
 from mdkc_action.markdown.source import is_markdown

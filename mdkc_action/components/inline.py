@@ -6,7 +6,6 @@ from html import unescape
 from mdkc_action.components import components, names
 from mdkc_action.components.elements import Element, Node, Stretch, Value
 from mdkc_action.markdown import inline
-from mdkc_action.markdown.headings import BADGE
 from mdkc_action.markdown.source import code_span
 from mdkc_action.markdown.tags import unescape_entities
 
@@ -87,12 +86,6 @@ def _node(node: Node, src: str) -> str:
     if isinstance(node, Stretch):
         return decode(src[node.start : node.end])
     return as_prose(node.text) if isinstance(node, Value) else inline_element(node, src)
-
-
-def is_badge(element: Element) -> bool:
-    return element.name == "small" or bool(
-        re.search(BADGE, f"{element.name} {components.text_of(element, 'class', 'classname')}")
-    )
 
 
 def _is_link_or_key(node: Node) -> bool:

@@ -13,6 +13,7 @@ from mdkc_action.components.elements import Element, Kind, Node, Stretch, Value
 from mdkc_action.components.tables import escape_pipes, rows_of, write_table
 from mdkc_action.markdown.block import CALLOUT, COMPONENT, HEADING, PARAGRAPH, START, TABLE, WRAPPER
 from mdkc_action.markdown.edits import SourceLines, line_before, margin_of
+from mdkc_action.markdown.headings import BADGE_TAG
 from mdkc_action.markdown.source import fenced
 from mdkc_action.markdown.state import State
 
@@ -75,7 +76,8 @@ class _Rewriter:
         writer, leaf = self.writer, self._state.leaf_at(element.start)
         if leaf and leaf.kind & (TABLE | HEADING) and not leaf.is_tag and element.end <= leaf.end:
             text = inline.inline_element(element, self._src)
-            if leaf.kind == HEADING and text and self._src[element.start - 1] != "[" and inline.is_badge(element):
+            is_badge = leaf.kind == HEADING and re.compile(BADGE_TAG).match(self._src, element.start)
+            if is_badge and text and self._src[element.start - 1] != "[":
                 text = " " + text
             writer.write(escape_pipes(text) if leaf.kind == TABLE else text)
         elif element.is_html and element.name in names.BLOCK_ELEMENTS and not components.tab_label(element, parent, 0):

@@ -35,9 +35,9 @@ _NEXT_LINE = rf"[ \t]*+(\{{: *+(?:{_ATTRIBUTE} *+)++\}})\n"
 _ID = r"""(?:^|[{:*\s\[%-])(?:#|id=["']?)([^\s{}"'*\\\]%]++)"""
 _ANCHOR_TAG = r"""<(?:a|span)\s(?:[^<>]*?\s)?(?:name|id)=["']?([^\s"'<>]+?)["']?(?:\s|/?>)"""
 _TEXT_IN_BRACES = rf'\{{"([^"]*+)"\}}(?={NO_ANCHOR})'
-BADGE = r"(?i:badge|(?<![a-z])(?:tag|label|pill|chip|version|status)(?![a-z]))"
-"""Found in the name or the class of an element that a theme sets apart from the words beside it."""
-_BADGE_TAG = rf"<(?=small|(?!/)[^<>]{{0,200}}?{BADGE})"
+_BADGE_CLASS = r"badge|(?<![a-z])(?:tag|label|pill|chip|version|status)(?![a-z])"
+BADGE_TAG = rf"""<(?=(?i:small\b|[-\w]*badge|\w++ [^<>]{{0,200}}?class\w*+=["'][^"']{{0,200}}?(?:{_BADGE_CLASS})))"""
+"""Matches the start of an element that a theme sets apart from the words beside it."""
 _MARKUP_SIGN = re.compile(r"[`*_\[<\\&~{:\n]")
 _WORD = re.compile(r"[^\W_]")
 _NEEDS_PARSE = r"[*~\[<\n]|_(?:(?<![^\W_]_)|(?![^\W_]))"
@@ -58,7 +58,7 @@ def name_headings(blocks: list[Block], src: str, syntax: Syntax, labels: Collect
         if NO_ANCHOR in source:
             source = re.sub(_TEXT_IN_BRACES, r"\1", source)
         text = shown = plain_text(source, labels)
-        if "<" in source and (spaced := inline.replace(_BADGE_TAG, " <", source)) != source:
+        if "<" in source and (spaced := inline.replace(BADGE_TAG, " <", source)) != source:
             shown = plain_text(spaced, labels)
         # An operator in code is a name. Other symbols alone are an ornament.
         heading.title = " ".join(shown.split())[:MAX_TITLE] if "`" in source or _WORD.search(shown) else ""

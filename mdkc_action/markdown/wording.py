@@ -53,12 +53,12 @@ def _said(prose_and_code: tuple[str, ...], section_path: Collection[str], link_e
 def _without_targets(text: str, link_end: str) -> str:
     if ">" in text:
         text = compiled(inline.QUOTE_MARKS).sub("\n", text)
-    if "]" in text:
-        text = inline.replace(inline.LINK_END, link_end, text)
     if "]" in text and "]:" in text:
         labels = {inline.label_key(found["label"]) for found in inline.find(_DEFINITION_LINE, text)}
         text = inline.replace(_DEFINITION_LINE, "", text)
         text = inline.replace(inline.REFERENCE, lambda link: _without_label(link, labels, link_end), text)
+    if "]" in text:
+        text = inline.replace(inline.LINK_END, link_end, text)
     if "=" in text and ("href=" in text or "src=" in text):
         text = inline.replace(_ADDRESS_IN_TAG, "", text)
     return text

@@ -29,11 +29,14 @@ def without_targets(text: str) -> str:
     return inline.replace(_ANY_TARGET, lambda found: found[0] if found["fence"] else "]", text)
 
 
-def links_as_labels(text: str) -> str:
-    """Put its label in the place of each link or image in a chunk's text, but of none in its code."""
-    if "](" not in text:
-        return text
-    return inline.replace(_WHOLE_LINK, lambda link: link[0] if link["fence"] else link["label"], text)
+def links_as_labels(text: str, page: str | None = None) -> str:
+    """Put its label in the place of each link or image in a chunk's prose, or only of those that lead to `page`."""
+
+    def shown(link: re.Match[str]) -> str:
+        is_meant = not link["fence"] and (page is None or (link["target"] or "").partition("#")[0] == page)
+        return link["label"] if is_meant else link[0]
+
+    return inline.replace(_WHOLE_LINK, shown, text) if "](" in text else text
 
 
 def target_of(link: re.Match[str]) -> str:

@@ -43,7 +43,7 @@ class SearchArguments(FilterArguments):
     query: Annotated[str, Field(max_length=20_000, description='A question, words, an error, or an "exact phrase".')]
     regex: Annotated[bool, Field(description="The query is a ripgrep pattern. (?i) ignores case.")] = False
     k: Annotated[int, Field(ge=1, le=50, description="How many results.")] = 8
-    passages: Annotated[int, Field(ge=0, le=50, description="How many of them come whole.")] = 3
+    passages: Annotated[int, Field(ge=0, le=50, description="How many come whole. If unset, fewer may.")] = 3
     max_tokens: _Budget = 2000
 
 

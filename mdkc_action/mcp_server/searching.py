@@ -2,10 +2,11 @@
 
 import heapq
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from mdkc_action.errors import MdkcError
+from mdkc_action.markdown.links import links_as_labels
 from mdkc_action.markdown.prose import estimate_tokens
 from mdkc_action.mcp_server.arguments import SearchArguments
 from mdkc_action.mcp_server.indexes import Indexes, chosen_indexes
@@ -20,7 +21,8 @@ from mdkc_action.search.snippet import without_opening_headings
 _LONGEST_TITLE = 160  # characters
 _MOST_LINES = 5  # of one passage
 _MOST_COPIES = 6
-_LOSS_PER_PLACE = 0.9
+_NEAR_THE_BEST = 0.8  # of its score; a passage under that seldom answers where the best did not
+_LOSS_PER_PLACE = 0.95
 
 
 class _Found(NamedTuple):
@@ -28,6 +30,7 @@ class _Found(NamedTuple):
     link: str
     merit: float
     """Unlike a score, it compares the results of different indexes."""
+    is_near_the_best: bool
 
     @property
     def title(self) -> str:
@@ -66,7 +69,8 @@ def _found_in(name: str, indexes: Indexes, hits: Results) -> Iterator[_Found]:
     """An index is as good as the share of the query that its best result holds."""
     best = max((hit.coverage for hit in hits), default=0.0)
     for place, hit in enumerate(hits):
-        yield _Found(hit, link_to(hit.record, name, indexes), best * _LOSS_PER_PLACE**place)
+        is_near = not place or hit.score >= _NEAR_THE_BEST * hits[0].score
+        yield _Found(hit, link_to(hit.record, name, indexes), best * _LOSS_PER_PLACE**place, is_near)
 
 
 def _notes(by_index: dict[str, Results], found: list[_Found], is_exact: bool) -> list[str]:
@@ -80,7 +84,11 @@ def _notes(by_index: dict[str, Results], found: list[_Found], is_exact: bool) ->
 
 def _passages_and_links(found: list[_Found], asked: SearchArguments) -> list[str]:
     """A passage is never cut. One that does not fit gets a line, as the later results do."""
-    results = list(islice(_distinct(found, asked.passages), asked.k))
+    ranked = [one for one in found if one.hit.via is None]
+    whole = asked.passages
+    if "passages" not in asked.model_fields_set:
+        whole = sum(1 for _ in takewhile(lambda one: one.is_near_the_best, ranked[:whole]))
+    results = list(islice(_distinct(ranked, whole), asked.k))
     room = asked.max_tokens - estimate_tokens("\n".join(map(_line, results)))
     while room < 0 and len(results) > 1:
         room += estimate_tokens(_line(results.pop()))
@@ -89,17 +97,17 @@ def _passages_and_links(found: list[_Found], asked: SearchArguments) -> list[str
         added = [other for other in found if other.hit.via == one.hit.record["chunk_id"]]
         passage = "\n\n".join(map(_passage, [one, *added]))
         cost = estimate_tokens(passage) - estimate_tokens(_line(one))
-        if place < asked.passages and cost <= room:
+        if place < whole and cost <= room:
             passages.append(passage)
             room -= cost
         else:
-            lines.append(_line(one) + (" (the best, but over max_tokens)" if asked.passages and not place else ""))
+            lines.append(_line(one) + (" (the best, but over max_tokens)" if whole and not place else ""))
     return [*passages, "\n".join(["More results:", *lines] if passages and lines else lines)]
 
 
 def _distinct(found: list[_Found], passages: int) -> Iterator[_Found]:
     seen: set[str] = set()
-    for place, one in enumerate(one for one in found if one.hit.via is None):
+    for place, one in enumerate(found):
         if place < passages or _line(one) not in seen:
             seen.add(_line(one))
             yield one
@@ -121,7 +129,9 @@ def _matching_lines(found: list[_Found], asked: SearchArguments) -> Iterator[str
 
 def _passage(one: _Found) -> str:
     end = "\n\n(The section has more.)" if one.hit.is_part else ""
-    return f"{_heading(one)}\n\n{without_opening_headings(one.hit.record['text']).strip()}{end}"
+    text = without_opening_headings(one.hit.record["text"]).strip()
+    page = (one.hit.record["url"] or "").partition("#")[0]  # the heading has that link already
+    return f"{_heading(one)}\n\n{links_as_labels(text, page)}{end}"
 
 
 def _heading(one: _Found) -> str:

@@ -92,6 +92,17 @@ def test_the_best_passages_come_whole_and_the_rest_as_lines(garden, indexes):
         assert 0.7 * budget < estimate_tokens(answer) <= 1.05 * budget
 
 
+def test_a_passage_far_behind_the_best_gets_a_line_unless_it_is_asked_for(garden, indexes):
+    assert search(indexes, "pruning trays").count(FILLER) == 1
+    assert search(indexes, "pruning trays", passages=3).count(FILLER) == 3
+
+
+def test_a_passage_spends_nothing_on_links_to_its_own_page(garden, indexes):
+    garden.edit(ROSES, "All about Pruning", "After [feeding](#soil) and [tea](herbs/mint.md), pruning")
+    api.update(garden.root)
+    assert "After feeding and [tea](https://example.com/docs/herbs/mint)," in search(indexes, "pruning")
+
+
 def test_a_passage_over_the_budget_is_named_and_never_cut(repo, indexes):
     repo.write("long.md", f"# Long\n\n{FILLER * 12}")
     api.update(repo.root)

@@ -28,9 +28,7 @@ class BlockWriter(LineWriter):
         """Copy blocks that follow each other, and that are in no element and hold none."""
         text = self._original.src[blocks[0].start : blocks[-1].end]
         self.copy(blocks[0].start, text)
-        lines = text.split("\n")[:-1]
-        if self.lines[-len(lines) :] == lines:  # else its first line has joined a list marker that a tag left behind
-            self._steps.append((len(self.lines) - len(lines), partial(_add_moved, blocks)))
+        self._steps.append((max(len(self.lines) - text.count("\n"), 0), partial(_add_moved, blocks, text)))
 
     def write_heading(self, level: int, title: str, anchor: str) -> None:
         """A heading element that fills its line has been named already."""
@@ -92,9 +90,9 @@ def _names_by_line(state: State) -> dict[int, tuple[str, str | None]]:
     return names
 
 
-def _add_moved(blocks: list[Block], state: State) -> None:
-    """Lines that an earlier block has run on into are read as any others."""
-    if state.cursor <= state.end:
+def _add_moved(blocks: list[Block], text: str, state: State) -> None:
+    """They are read again if an earlier block has run on into them, or a line at their edge has joined a tag's."""
+    if state.cursor <= state.end and state.src.startswith(text, state.end):
         _move(blocks, state.end - blocks[0].start)
         state.blocks += blocks
         state.cursor = blocks[-1].end

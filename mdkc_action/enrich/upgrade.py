@@ -18,9 +18,14 @@ from mdkc_action.markdown import inline
 from mdkc_action.markdown.links import without_targets
 from mdkc_action.scripts import UNSPACED_LETTERS
 
+# What only instructs a site: a highlighter's comments, a list of classes, a directive's options, and a toctree.
+_INSTRUCTION = (
+    r"highlight-(?:next-line|start|end|line)|\[!code [^]\n]*+\]|\{:? ?[.#][^{}]*+\}|(?m:^ *+:[-\w]++: ?.*+)"
+    r"|\n {2,8}(?:options|handler):.*+(?:\n++  .*+)*+|```\{toctree\}[^`]*+```"
+)
 _MARKUP = (
     rf"<svg\b(?:[^<]++|<(?!/?svg))*+</svg>|{inline.TAG}|\{{[\w.]++\}}|{inline.ENTITY}"
-    r"|\[!(?i:include|code)[^]\n]*+\]|@\[code[^]\n]*+\]"
+    rf"|\[!(?i:include|code)[^]\n]*+\]|@\[code[^]\n]*+\]|{_INSTRUCTION}"
 )
 _WORD = re.compile(rf"[{UNSPACED_LETTERS}]|[^\W_{UNSPACED_LETTERS}]++")
 # A pair of words that more chunks than this share says nothing about where a text went.
@@ -131,5 +136,5 @@ def _dropped_markup(records: list[Record], page: Page) -> set[str]:
     """Find the words that the old text had only in tags and templates which have now been replaced."""
     prose = (re.sub(_MARKUP, " ", without_targets(record["text"])) for record in records)
     titles = (re.sub(_MARKUP, " ", title) for record in records for title in own_section_path(record))
-    entities = (entity for record in records for entity in re.findall(inline.ENTITY, record["text"]))
-    return distinctive_words([*page.markup, *entities]) - distinctive_words([*prose, *titles])
+    unprinted = re.findall(f"{inline.ENTITY}|{_INSTRUCTION}", "\n".join(record["text"] for record in records))
+    return distinctive_words([*page.markup, *unprinted]) - distinctive_words([*prose, *titles])

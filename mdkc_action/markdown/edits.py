@@ -70,7 +70,8 @@ def source_lines(text: str, edits: list[Edit]) -> SourceLines:
         first = line + text.count("\n", position, start)
         sources += [(number, number) for number in range(line + 1, first + 1)]
         line = first + text.count("\n", start, end)
-        sources[-1] = sources[-1][0], line
+        takes_whole_lines = not replacement and start < end and text[start - 1] == text[end - 1] == "\n"
+        sources[-1] = line if takes_whole_lines else sources[-1][0], line
         sources += [(first, line)] * replacement.count("\n")
         position = end
     return sources

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from tests.chunking.pages import REPOT, WATER
+from tests.fake_model import completion, fields_for
+from tests.released import run_version_2
 
 FIRST = f'<div class="frame">\n\nRelease {{{{ site.release }}}}. {WATER}\n\n</div>'
 SECOND = f"{REPOT} {{% if site.internal %}}Codename zephyr.{{% endif %}}"
@@ -51,3 +53,26 @@ def test_a_reply_does_not_go_to_text_that_was_edited_meanwhile(repo):
     write_older_index(repo, ["Watering", "Repotting"])
     repo.edit("a.md", "Water the", "Never water the")
     assert kept(repo) == ["Repotting"]
+
+
+@pytest.mark.parametrize(
+    ("site", "markup"),
+    [
+        ("vitepress", "```js\nsow() // [!code highlight]\n```"),
+        ("docusaurus", "```js\n// highlight-next-line\nsow()\n```"),
+        ("mkdocs", "::: garden.sow\n    options:\n      members: [highlight]"),
+        ("mkdocs", "[Sow](#sow){ .highlight }"),
+        ("mkdocs", "So $H[k](t)$ holds, with no highlight."),
+        ("sphinx", "```{note}\n:class: highlight\nCover it.\n```"),
+        ("sphinx", "```{toctree}\n" + "".join(f"highlight/bed{number}\n" for number in range(40)) + "```"),
+    ],
+)
+def test_nothing_that_version_2_paid_for_is_paid_again(repo, model, site, markup):
+    repo.write("mdkc.toml", f'site = "{site}"\ndocs_dir = "docs"\n')
+    repo.write("docs/index.md", f"# A\n\n{WATER}\n\n{markup}\n")
+    model.respond = lambda request: completion(json.dumps(fields_for(request) | {"summary": "A highlight"}))
+    run_version_2(repo, *model.flags)
+    repo.commit()
+    assert len(model.take()) == 1
+    repo.run(*model.flags)
+    assert (model.take(), repo.records()[0]["summary"], repo.records()[0]["format"]) == ([], "A highlight", 3)

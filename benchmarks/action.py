@@ -1,28 +1,22 @@
 """Time the Action's steps as whole processes, with no model, against a GitHub on loopback.
 
-python -m benchmarks.action [--docs REPOSITORY] [--runs N]
+python -m benchmarks.action [--docs REPOSITORY] [--runs N] [--beside VERSION]
 """
 
 import argparse
 import os
-import resource
 import shutil
-import statistics
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import process, repositories
+from benchmarks import repositories
+from benchmarks.bench import against, row, shown
+from benchmarks.process import measure, summarised
 from mdkc_action import api
 from tests.github import stand_ins
 from tests.github.fake_github import FakeGitHub
 from tests.github.hub import Hub, read_outputs
-
-
-def measure(*command):
-    """Give wall time, peak memory and processor time. The last still compares well on a busy machine."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    return *process.measure(*command), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def time_job(hub, python, mode, case):
@@ -39,47 +33,65 @@ def time_job(hub, python, mode, case):
     shutil.rmtree(job)
 
 
-def time_steps(folder, docs):
+def install(folder, version):
+    """Give the cost, and the environment's Python. No `version` means this working tree."""
+    action = folder / "mdkc-index/action"
+    action.mkdir(parents=True)
+    if version:
+        repositories.release(version, action)
+    else:
+        shutil.copytree(repositories.PROJECT / "mdkc_action", action / "mdkc_action")
+        shutil.copy(repositories.PROJECT / "requirements.txt", action)
     os.environ.update(RUNNER_TEMP=str(folder), GITHUB_OUTPUT=str(folder / "installed"))
-    yield "Install", measure(sys.executable, "-I", repositories.PROJECT / "mdkc_action/github/install.py", "install")
-    python = (folder / "installed").read_text().split("\n")[0].removeprefix("python=")
+    cost = measure(sys.executable, "-I", action / "mdkc_action/github/install.py", "install")
+    return cost, (folder / "installed").read_text().split("\n")[0].removeprefix("python=")
 
-    author = repositories.clone(docs, folder / "docs") if docs else repositories.laravel(folder / "docs")
-    author.git("switch", "-qC", "main")
-    author.git("remote", "remove", "origin", code=None)
-    api.update(author.root, index=folder / "pages")
-    page = next(api.read_index(author.root, index=folder / "pages"))["path"]
-    with FakeGitHub(folder / "github") as github:
+
+def time_rounds(docs, version, runs):
+    """Yield the costs of one job at a time, so that two versions can take turns."""
+    with TemporaryDirectory() as temporary, FakeGitHub((folder := Path(temporary)) / "github") as github:
+        cost, python = install(folder, version)
+        yield [("Install", cost)]
+
+        author = repositories.clone(docs, folder / "docs") if docs else repositories.laravel(folder / "docs")
+        author.git("switch", "-qC", "main")
+        author.git("remote", "remove", "origin", code=None)
+        api.update(author.root, index=folder / "pages")
+        page = next(api.read_index(author.root, index=folder / "pages"))["path"]
         hub = Hub(folder, github, author)
         hub.remote.git("config", "gc.auto", "0")
         hub.push()
         for mode in ("artifact", "commit"):
-            yield from time_job(hub, python, mode, "first run")
-            hub.pull()
-            author.write(page, f"{author.read(page)}\nOne more sentence, for the {mode} run.\n")
-            hub.push()
-            yield from time_job(hub, python, mode, "one edit")
+            yield list(time_job(hub, python, mode, "first run"))
+            for number in range(runs):
+                hub.pull()
+                author.write(page, f"{author.read(page)}\nOne more sentence, for {mode} run {number}.\n")
+                hub.push()
+                yield list(time_job(hub, python, mode, "one edit"))
         hub.pull()
         hub.push()
-        yield from time_job(hub, python, "check", "up to date")
+        for _ in range(runs):
+            yield list(time_job(hub, python, "check", "up to date"))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--docs", type=os.path.abspath, help="a git repository to time a clone of, instead of Laravel")
-    parser.add_argument("--runs", type=int, default=3, help="report the median of this many")
+    parser.add_argument("--runs", type=int, default=3, help="report the median of this many edits and checks")
+    parser.add_argument("--beside", choices=["2.0.0"], help="a release to take turns with")
     arguments = parser.parse_args()
     os.environ["MDKC_MODEL"] = ""
-    costs = {}
-    for _ in range(arguments.runs):
-        with TemporaryDirectory() as folder:
-            for step, cost in time_steps(Path(folder), arguments.docs):
-                costs.setdefault(step, []).append(cost)
-    print("| Step | Wall time | Processor time | Peak memory |\n|---|---|---|---|")
-    for step, runs in costs.items():
-        seconds, megabytes, processor = zip(*runs, strict=True)
-        times = " | ".join(f"{statistics.median(values):.1f} s" for values in (seconds, processor))
-        print(f"| {step} | {times} | {max(megabytes):.0f} MB |")
+    versions = [None, arguments.beside] if arguments.beside else [None]
+    costs = {version: {} for version in versions}
+    for jobs in zip(*(time_rounds(arguments.docs, version, arguments.runs) for version in versions), strict=True):
+        for version, steps in zip(versions, jobs, strict=True):
+            for step, cost in steps:
+                costs[version].setdefault(step, []).append(cost)
+    for step, runs in costs[None].items():
+        if theirs := arguments.beside and costs[arguments.beside].get(step):
+            against(step, summarised(runs), arguments.beside, summarised(theirs))
+        else:
+            row(step, shown(summarised(runs)))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import argparse
 import itertools
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -13,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import repositories
-from benchmarks.process import Measure, measure
+from benchmarks.process import measure, summarised
 from benchmarks.repositories import PROJECT
 
 _EDITS = itertools.count()
@@ -37,10 +36,16 @@ class Bench:
             subprocess.run([bin_folder / "pip", "install", "-q", *again * (not fresh), requirement], check=True)
         return bin_folder
 
-    def _repo(self, copies, configured=True):
-        """Laravel, or so many copies of astro."""
-        folder = self._emptied(f"docs-{copies}-{configured}")
-        return self._indexed(repositories.astro(folder, copies, configured) if copies else repositories.laravel(folder))
+    def released(self, version):
+        """The command of an earlier release, with the extras that ours has."""
+        source = repositories.release(version, self.folder / f"source-{version}")
+        return self.environment(version, f"{source}[mcp,semantic]") / "mdkc-index"
+
+    def _repo(self, copies, configured=True, command=None):
+        """Laravel, or so many copies of astro, indexed by `command`."""
+        folder = self._emptied(f"docs-{copies}-{configured}-{command and command.parents[1].name}")
+        repo = repositories.astro(folder, copies, configured) if copies else repositories.laravel(folder)
+        return self._indexed(repo, command)
 
     def _chosen(self):
         """The repositories that `--docs` names, or else a small and a large one, by name."""
@@ -52,8 +57,8 @@ class Bench:
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return self.folder / name
 
-    def _indexed(self, repo):
-        repo.shell(self.ours)
+    def _indexed(self, repo, command=None):
+        repo.shell(command or self.ours)
         repo.commit()
         settle(repo)
         return repo
@@ -66,13 +71,10 @@ class Bench:
                 command, cwd = prepare()
                 os.sync()
                 results.append(measure(*command, cwd=cwd))
-        return [
-            Measure(statistics.median(m.seconds for m in results[1:]), max(m.megabytes for m in results[1:]))
-            for results in turns
-        ]
+        return [summarised(results[1:]) for results in turns]
 
-    def after_edit(self, repo, *command, add=False):
-        pages = repositories.indexed_pages(repo)
+    def after_edit(self, repo, *command, add=False, pages=None):
+        pages = pages or repositories.indexed_pages(repo)
 
         def prepare():
             page = pages[(number := next(_EDITS)) * 7919 % len(pages)]
@@ -92,10 +94,11 @@ class Bench:
 
         return prepare
 
-    def fresh_check(self, repo):
-        self._indexed(repo)
-        clone = repositories.clone(repo.root, self._emptied("clone"))
-        return lambda: ([self.ours, "--check"], clone.root)
+    def fresh_check(self, repo, command=None):
+        self._indexed(repo, command)
+        clone = repositories.clone(repo.root, self._emptied(f"{repo.root.name}-clone"))
+        settle(clone)
+        return lambda: ([command or self.ours, "--check"], clone.root)
 
 
 def settle(repo):
@@ -110,6 +113,11 @@ def row(*cells):
 
 def shown(result):
     return f"{result.seconds:.2f} s, {result.megabytes:.0f} MB"
+
+
+def against(work, ours, name, theirs):
+    ratios = f"{theirs.seconds / ours.seconds:.2f}x", f"{theirs.processor / ours.processor:.2f}x in processor time"
+    row(work, shown(ours), f"{name}: {shown(theirs)}", *ratios)
 
 
 def main(description, usual, *others):

@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.repository import Repo
 
 PROJECT = Path(__file__).parents[1]
+RELEASES = {"1.0.0": "7141494", "2.0.0": "2a38411"}
 _STARLIGHT = """import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
 import { locales } from './locales.mjs';
@@ -36,6 +37,13 @@ def _quiet(repo):
 def clone(source, folder):
     Repo(folder.parent).git("clone", "-q", source, folder)
     return _quiet(Repo(folder))
+
+
+def release(version, folder):
+    """Check out this project as it was released, and give the folder."""
+    shutil.rmtree(folder, ignore_errors=True)
+    clone(PROJECT, folder).git("checkout", "-q", RELEASES[version])
+    return folder
 
 
 def laravel(folder):

@@ -1,21 +1,17 @@
 """Run mdkc-index beside its peers, as whole processes that take turns, and print the ratios.
 
-python -m benchmarks.speed [--runs N] [--keep FOLDER] [edit] [build] [hybrid] [huge]
+python -m benchmarks.speed [--runs N] [--keep FOLDER] [edit] [build] [check] [model] [hybrid] [huge]
 """
 
 import shutil
 from pathlib import Path
 
 from benchmarks import repositories
-from benchmarks.bench import main, row, settle, shown
+from benchmarks.bench import against, main, row, settle, shown
 from benchmarks.process import measure
+from tests.fake_model import FakeModel
 
 PEERS = Path(__file__).parent / "peers"
-VERSION_1 = "7141494"
-
-
-def _against(work, ours, name, theirs):
-    row(work, shown(ours), f"{name}: {shown(theirs)}", f"{theirs.seconds / ours.seconds:.2f}x")
 
 
 def _peers(bench):
@@ -31,20 +27,46 @@ def edit(bench):
         coco = (python, PEERS / "with_cocoindex.py", repo.root, out / "coco"), out
         ours, theirs = bench.compare(bench.after_edit(repo, bench.ours), lambda coco=coco: coco)  # of the same edit
         assert len(list((out / "coco").rglob("*.jsonl"))) >= len(repo.index_files())
-        _against(work, ours, "CocoIndex", theirs)
+        against(work, ours, "CocoIndex", theirs)
     site, bare = bench.compare(*(bench.after_edit(bench.repo(1, is_site), bench.ours) for is_site in (True, False)))
-    _against("One edit, astro", site, "the same with no configuration", bare)
+    against("One edit, astro", site, "the same with no configuration", bare)
 
 
 def build(bench):
-    astro, large, (python, out) = bench.repo(1, True), bench.repo(4), _peers(bench)
+    astro, (python, out) = bench.repo(1, True), _peers(bench)
     ours, theirs = bench.compare(
         bench.first_build(astro),
         lambda: ((python, PEERS / "with_mdkeychunker.py", astro.root, out / "chunks.jsonl"), out),
     )
-    _against("First build, astro", ours, "mdkeychunker", theirs)
-    check, first = bench.compare(bench.fresh_check(large), bench.first_build(large), runs=3)
-    _against("`--check` in a fresh clone, 10,276 files", check, "our first build", first)
+    against("First build, astro", ours, "mdkeychunker", theirs)
+
+
+def check(bench):
+    released = bench.released("2.0.0")
+    for copies, docs in ((0, "Laravel"), (4, "10,276 files")):
+        old = bench.fresh_check(bench.repo(copies, True, released), released)
+        ours, theirs = bench.compare(bench.fresh_check(bench.repo(copies)), old)
+        against(f"`--check` in a fresh clone, {docs}", ours, "2.0.0", theirs)
+
+
+def model(bench):
+    """A whole `git commit` that changes one chunk of Laravel's enriched docs. The model answers at once."""
+
+    def committing(command):
+        repo = bench.repo(0, False, command)
+        repo.write("mdkc.toml", f'model = "fake"\nbase_url = "{server.url}"\n')
+        repo.shell(command, "init", "--hook")
+        repo.shell(command)
+        repo.commit()
+        settle(repo)
+        return bench.after_edit(repo, "git", "commit", "-qm", "Edit", add=True, pages=["encryption.md"])
+
+    with FakeModel() as server:
+        contenders = committing(bench.ours), committing(bench.released("2.0.0"))
+        server.take()
+        ours, theirs = bench.compare(*contenders)
+        assert len(server.take()) == 2 * (bench.runs + 1)
+    against("A commit with a model and one changed chunk", ours, "2.0.0", theirs)
 
 
 def hybrid(bench):
@@ -63,11 +85,9 @@ def hybrid(bench):
 
         return prepare
 
-    shutil.rmtree(source := bench.folder / "version-1-source", ignore_errors=True)
-    repositories.clone(repositories.PROJECT, source).git("checkout", "-q", VERSION_1)
-    released = bench.environment("version-1", f"{source}[semantic]") / "mdkc-index"
+    released = bench.released("1.0.0")
     ours, theirs = bench.compare(first_search("hybrid", bench.ours), first_search("hybrid-1", released))
-    _against("First hybrid search, Laravel", ours, "1.0.0", theirs)
+    against("First hybrid search, Laravel", ours, "1.0.0", theirs)
 
 
 def huge(bench):
@@ -89,9 +109,9 @@ def huge(bench):
     small.shell(bench.ours)
     settle(small)
     tenth, whole = bench.compare(*(lambda one=one: ((bench.ours, "diff", "HEAD"), one.root) for one in (small, repo)))
-    _against("`diff HEAD`, 10,276 files", tenth, "102,760 files", whole)
+    against("`diff HEAD`, 10,276 files", tenth, "102,760 files", whole)
     shutil.rmtree(repo.root)
 
 
 if __name__ == "__main__":
-    main(__doc__, (edit, build), hybrid, huge)
+    main(__doc__, (edit, build, check, model), hybrid, huge)

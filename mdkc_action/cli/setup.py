@@ -20,12 +20,12 @@ def init_command(
 ) -> None:
     """Write mdkc.toml, and set up the merge driver, and the hook or the Action."""
     from mdkc_action.setup import steps
-    from mdkc_action.setup.files import Files
+    from mdkc_action.setup.files import SetupFiles
 
     workspace = location.open()
     asked: dict[steps.Setup, bool] = {"hook": hook, "pre-commit": pre_commit, "action": action}
     setups = [setup for setup, wanted in asked.items() if wanted]
-    files = Files(workspace.root, workspace.repository)
+    files = SetupFiles(workspace.root, workspace.repository)
     try:
         if undo:
             steps.undo(workspace, files, setups)

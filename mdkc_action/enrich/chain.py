@@ -14,7 +14,7 @@ from mdkc_action.index.record import STRUCTURE, Enrichment, is_paid, wants_calls
 _ROLLING_KEYS = 40
 
 
-class Call(NamedTuple):
+class ModelCall(NamedTuple):
     key: str
     """What its reply is kept under."""
     prompt: Prompt
@@ -28,7 +28,7 @@ class Call(NamedTuple):
     """A value of about the right size, for a forecast."""
 
 
-Ask = Callable[[Call], Any]
+Ask = Callable[[ModelCall], Any]
 """Gives a call's value, or None for a failure that a later run may retry."""
 
 
@@ -60,7 +60,9 @@ def enrich_chunks(chunks: list[Chunk], known: KnownReplies, ask: Ask, settings: 
             rolling.see(fields["key"])
             if settings.contextual and fields["context"] is None:
                 key = context_key(fields["enrichment_key"])
-                ask(Call(key, contexts.at(position), chunk.start_line, lambda answer: answer.context, lambda _: ""))
+                ask(
+                    ModelCall(key, contexts.at(position), chunk.start_line, lambda answer: answer.context, lambda _: "")
+                )
 
     every = list(filter(wants_calls, every))
     keys = list(dict.fromkeys(fields["key"] for fields in every))
@@ -69,7 +71,7 @@ def enrich_chunks(chunks: list[Chunk], known: KnownReplies, ask: Ask, settings: 
         ask(_groups_call(keys))
 
 
-def _fields_call(prompt: Prompt, chunk: Chunk, structural: Enrichment, keys: list[str], model: str) -> Call:
+def _fields_call(prompt: Prompt, chunk: Chunk, structural: Enrichment, keys: list[str], model: str) -> ModelCall:
     def on_answer(answer: FieldsReply) -> dict[str, Any]:
         related = [key for key in answer.related_keys if key in keys and key != answer.key][:3]
         return paid_fields(structural) | answer.model_dump() | {"related_keys": related, "enriched_by": model}
@@ -79,16 +81,16 @@ def _fields_call(prompt: Prompt, chunk: Chunk, structural: Enrichment, keys: lis
 
     key = structural["enrichment_key"]
     stand_in = {"enriched_by": model, "key": f"{structural['key']} {key[:3]}"}
-    return Call(key, prompt, chunk.start_line, on_answer, on_refusal, stand_in)
+    return ModelCall(key, prompt, chunk.start_line, on_answer, on_refusal, stand_in)
 
 
-def _groups_call(keys: list[str]) -> Call:
+def _groups_call(keys: list[str]) -> ModelCall:
     unchanged = {key: key for key in keys}
 
     def on_answer(answer: GroupsReply) -> dict[str, str]:
         groups = [[key for key in group if key in unchanged] for group in answer.groups]
         return unchanged | {key: group[0] for group in reversed(groups) for key in group}
 
-    return Call(
+    return ModelCall(
         consolidation_key(keys), groups_prompt([key for key in keys if key]), None, on_answer, lambda _: unchanged
     )

@@ -12,24 +12,30 @@ from mdkc_action.config.endpoint import OPENAI, Endpoint
 from mdkc_action.config.settings import Settings
 from mdkc_action.enrich import faults
 from mdkc_action.enrich.budget import Budget, Stop
-from mdkc_action.enrich.faults import Fault, Kind
+from mdkc_action.enrich.faults import CallFault, FaultKind
 from mdkc_action.enrich.prompts import Prompt
 from mdkc_action.enrich.replies import parse_reply
 from mdkc_action.enrich.request import RequestStyle
 from mdkc_action.markdown.prose import estimate_tokens
 
-_ATTEMPTS = {Kind.UNREACHABLE: 3, Kind.LIMITED: 7, Kind.SERVER: 4, Kind.CUT_OFF: 2, Kind.BAD_REPLY: 2}
+_ATTEMPTS = {
+    FaultKind.UNREACHABLE: 3,
+    FaultKind.LIMITED: 7,
+    FaultKind.SERVER: 4,
+    FaultKind.CUT_OFF: 2,
+    FaultKind.BAD_REPLY: 2,
+}
 _FIRST_WAIT = 0.5  # seconds, then doubling
 # Each question that fails for good adds its weight; a good answer clears the sum; at _GIVE_UP the run stops.
 _GIVE_UP = 30
 _WEIGHTS = {
-    Kind.FATAL: 30,
-    Kind.UNREACHABLE: 30,
-    Kind.LIMITED: 30,
-    Kind.SERVER: 10,
-    Kind.REJECTED: 10,
-    Kind.SLOW: 15,
-    Kind.CHUNK: 2,
+    FaultKind.FATAL: 30,
+    FaultKind.UNREACHABLE: 30,
+    FaultKind.LIMITED: 30,
+    FaultKind.SERVER: 10,
+    FaultKind.REJECTED: 10,
+    FaultKind.SLOW: 15,
+    FaultKind.CHUNK: 2,
 }
 _USUAL_WEIGHT = 5
 
@@ -53,12 +59,12 @@ class Client:
         if not self._budget.has_calls_in_flight():
             self._openai.close()
 
-    def ask(self, prompt: Prompt) -> BaseModel | Fault:
+    def ask(self, prompt: Prompt) -> BaseModel | CallFault:
         """Raises `Stop` when the run may make no more calls."""
         style, answers_before = self._style, self._answers
-        attempts: Counter[Kind] = Counter()
+        attempts: Counter[FaultKind] = Counter()
         again = False
-        while isinstance(result := self._call(prompt, style.parameters(prompt, self._settings, again)), Fault):
+        while isinstance(result := self._call(prompt, style.parameters(prompt, self._settings, again)), CallFault):
             if other := style.after(result, prompt):
                 style = other
                 continue
@@ -66,9 +72,9 @@ class Client:
             if attempts[result.kind] >= _ATTEMPTS.get(result.kind, 1):
                 self._note_failure(result, others_answered=self._answers > answers_before)
                 return result
-            if result.kind in (Kind.CUT_OFF, Kind.BAD_REPLY):
+            if result.kind in (FaultKind.CUT_OFF, FaultKind.BAD_REPLY):
                 again = True
-                style = style._replace(room=style.room * (4 if result.kind is Kind.CUT_OFF else 1))
+                style = style._replace(room=style.room * (4 if result.kind is FaultKind.CUT_OFF else 1))
             else:
                 self._budget.wait(pause_after(result, attempts[result.kind]))
         with self._turn:
@@ -76,20 +82,20 @@ class Client:
             self._answers += 1
         return result
 
-    def _note_failure(self, fault: Fault, others_answered: bool) -> None:
-        if others_answered and fault.kind is not Kind.FATAL:
+    def _note_failure(self, fault: CallFault, others_answered: bool) -> None:
+        if others_answered and fault.kind is not FaultKind.FATAL:
             return
         with self._turn:
             self._trouble += _WEIGHTS.get(fault.kind, _USUAL_WEIGHT)
             if self._trouble < _GIVE_UP:
                 return
-        if fault.kind is Kind.CHUNK:  # paid for, so it is still recorded
+        if fault.kind is FaultKind.CHUNK:  # paid for, so it is still recorded
             self._budget.halt(fault=f"chunk after chunk was {fault.cause}. Check the model.")
         else:
             self._budget.halt(fault=f"{fault.cause}. {fault.fix}")
             raise Stop
 
-    def _call(self, prompt: Prompt, parameters: dict[str, Any]) -> BaseModel | Fault:
+    def _call(self, prompt: Prompt, parameters: dict[str, Any]) -> BaseModel | CallFault:
         started = self._budget.reserve()
         usage = None
         try:
@@ -122,7 +128,7 @@ class Client:
         return faults.THOUGHT_TOO_LONG if is_thinking else faults.CUT_OFF
 
 
-def pause_after(fault: Fault, attempt: int) -> float:
+def pause_after(fault: CallFault, attempt: int) -> float:
     """How many seconds to wait before the next attempt."""
     backoff: float = _FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
     return backoff if fault.retry_after is None else fault.retry_after

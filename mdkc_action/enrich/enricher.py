@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from mdkc_action.enrich.budget import Budget, Stop
-from mdkc_action.enrich.chain import Call
+from mdkc_action.enrich.chain import ModelCall
 from mdkc_action.enrich.client import Client
-from mdkc_action.enrich.faults import Fault, Kind
+from mdkc_action.enrich.faults import CallFault, FaultKind
 from mdkc_action.enrich.prompts import FIELDS
 from mdkc_action.enrich.reuse import KnownReplies, make_reply
 
@@ -21,7 +21,7 @@ _TICK = 0.05  # seconds
 class Failure(NamedTuple):
     path: str
     line: int | None
-    fault: Fault
+    fault: CallFault
 
 
 class Enricher:
@@ -37,7 +37,7 @@ class Enricher:
         self._turns: WeakValueDictionary[str, threading.Condition] = WeakValueDictionary()
         self._turn = threading.Lock()
 
-    def ask(self, call: Call, path: str, page_words: set[str]) -> Any:
+    def ask(self, call: ModelCall, path: str, page_words: set[str]) -> Any:
         with self._turn:
             turn = self._turns.setdefault(call.key, threading.Condition())
         with turn:  # two documents with the same chunk take turns, and the second finds the first one's reply
@@ -45,15 +45,15 @@ class Enricher:
                 return known.get(call.key)
             result = self._client.ask(call.prompt)
             self._count("made")
-            if isinstance(result, Fault):
+            if isinstance(result, CallFault):
                 self.failures.append(Failure(path, call.line, result))
-                if result.kind is not Kind.CHUNK:  # a server's fault is never recorded
+                if result.kind is not FaultKind.CHUNK:  # a server's fault is never recorded
                     self.given_up.add(call.key)
                     return None
-            value = call.on_refusal(result.cause) if isinstance(result, Fault) else call.on_answer(result)
+            value = call.on_refusal(result.cause) if isinstance(result, CallFault) else call.on_answer(result)
             self._journal.add([make_reply(call.key, value, page_words)], self._known.redone_by)
             if call.prompt.task is FIELDS:
-                self._count("refused" if isinstance(result, Fault) else "enriched")
+                self._count("refused" if isinstance(result, CallFault) else "enriched")
             return value
 
     def _count(self, event: str) -> None:

@@ -11,7 +11,7 @@ from mdkc_action.config.settings import SUGGESTED_MODEL
 from mdkc_action.markdown.prose import estimate_tokens
 
 
-class Kind(Enum):
+class FaultKind(Enum):
     FATAL = auto()  # no call can work
     UNREACHABLE = auto()
     LIMITED = auto()
@@ -23,8 +23,8 @@ class Kind(Enum):
     CHUNK = auto()  # this chunk cannot work, whenever it is sent
 
 
-class Fault(NamedTuple):
-    kind: Kind
+class CallFault(NamedTuple):
+    kind: FaultKind
     cause: str
     fix: str = ""
     detail: str = ""
@@ -34,21 +34,23 @@ class Fault(NamedTuple):
 
 
 _OTHER_MODEL = "To try another model, run with --re-enrich --only on this page."
-REFUSED = Fault(Kind.CHUNK, "refused by the model", _OTHER_MODEL)
-FILTERED = Fault(Kind.CHUNK, "blocked by the content filter", _OTHER_MODEL)
-TOO_LONG = Fault(
-    Kind.CHUNK,
+REFUSED = CallFault(FaultKind.CHUNK, "refused by the model", _OTHER_MODEL)
+FILTERED = CallFault(FaultKind.CHUNK, "blocked by the content filter", _OTHER_MODEL)
+TOO_LONG = CallFault(
+    FaultKind.CHUNK,
     "too long for the model's context",
     "Lower max_block_chars; or raise the context (OLLAMA_CONTEXT_LENGTH in Ollama) and run with --re-enrich --only "
     "on this page.",
 )
-CUT_OFF = Fault(Kind.CUT_OFF, "the reply was cut off at the token limit", "Try another model.")
-THOUGHT_TOO_LONG = Fault(
-    Kind.CUT_OFF, "the model thought until it reached the token limit", "Try another model, or lower reasoning_effort."
+CUT_OFF = CallFault(FaultKind.CUT_OFF, "the reply was cut off at the token limit", "Try another model.")
+THOUGHT_TOO_LONG = CallFault(
+    FaultKind.CUT_OFF,
+    "the model thought until it reached the token limit",
+    "Try another model, or lower reasoning_effort.",
 )
-NOT_JSON = Fault(Kind.BAD_REPLY, "the reply was not the JSON that was asked for", "Try a stronger model.")
-NOT_A_COMPLETION = Fault(
-    Kind.BAD_REPLY, "the server's answer was not a chat completion", "Check base_url, which usually ends in /v1."
+NOT_JSON = CallFault(FaultKind.BAD_REPLY, "the reply was not the JSON that was asked for", "Try a stronger model.")
+NOT_A_COMPLETION = CallFault(
+    FaultKind.BAD_REPLY, "the server's answer was not a chat completion", "Check base_url, which usually ends in /v1."
 )
 
 _SPENT_CODES = {"insufficient_quota", "billing_hard_limit_reached", "billing_not_active", "billing_error"}
@@ -71,18 +73,20 @@ def is_apology(content: str) -> bool:
     return bool(_APOLOGY.match(content))
 
 
-def classify(error: openai.APIError, endpoint: Endpoint, model: str) -> Fault:
+def classify(error: openai.APIError, endpoint: Endpoint, model: str) -> CallFault:
     if isinstance(error, openai.APIStatusError):
         return classify_answer(
             error.status_code, error.body, error.response.headers.get("retry-after"), endpoint, model
         )
     if type(error.__cause__).__name__ == "ReadTimeout":
         fix = "Lower concurrency, or raise request_seconds."
-        return Fault(Kind.SLOW, f"{endpoint.host} did not answer in time", fix)
-    return Fault(Kind.UNREACHABLE, f"cannot reach {endpoint.host}", "Check base_url, the server and the network.")
+        return CallFault(FaultKind.SLOW, f"{endpoint.host} did not answer in time", fix)
+    return CallFault(
+        FaultKind.UNREACHABLE, f"cannot reach {endpoint.host}", "Check base_url, the server and the network."
+    )
 
 
-def fault_inside(answer: object, endpoint: Endpoint, model: str) -> Fault | None:
+def fault_inside(answer: object, endpoint: Endpoint, model: str) -> CallFault | None:
     """A router that has already sent its 200 puts the provider's error in the body, or in the first choice."""
     for holder in (answer, *(getattr(answer, "choices", None) or ())):
         if isinstance(error := getattr(holder, "error", None), dict):
@@ -91,7 +95,7 @@ def fault_inside(answer: object, endpoint: Endpoint, model: str) -> Fault | None
     return None
 
 
-def classify_answer(status: int, body: Any, retry_after: str | None, endpoint: Endpoint, model: str) -> Fault:
+def classify_answer(status: int, body: Any, retry_after: str | None, endpoint: Endpoint, model: str) -> CallFault:
     """Codes decide where a server gives them, since a passing limit and a spent quota can be worded alike."""
     error = _error_in(body)
     codes = {str(error.get(name)).lower() for name in ("code", "type", "status")}
@@ -101,29 +105,29 @@ def classify_answer(status: int, body: Any, retry_after: str | None, endpoint: E
 
     # Anthropic has no code for an empty balance.
     if codes & _SPENT_CODES or (status == 402 and wait is None) or (status == 400 and "credit balance" in detail):
-        return Fault(Kind.FATAL, f"the quota is spent: {cause}", "Add credit, or raise the limit.")
+        return CallFault(FaultKind.FATAL, f"the quota is spent: {cause}", "Add credit, or raise the limit.")
     if any("perday" in str(quota).lower() for quota in _details(error, "violations")):
-        return Fault(Kind.FATAL, f"today's quota is spent: {cause}", "Run again tomorrow, or raise the limit.")
+        return CallFault(FaultKind.FATAL, f"today's quota is spent: {cause}", "Run again tomorrow, or raise the limit.")
     if status in (402, 429) or codes & _LIMIT_CODES:
-        return Fault(Kind.LIMITED, f"rate limited: {cause}", "Lower concurrency.", detail, wait, status)
+        return CallFault(FaultKind.LIMITED, f"rate limited: {cause}", "Lower concurrency.", detail, wait, status)
     if status in (400, 403, 422) and _FILTER.search(detail):
         return FILTERED
     if status in (401, 403) or _BAD_KEY.search(detail):
         # Not in the server's words: they quote the key, or a part of it.
         refusal = "refused the key" if endpoint.key else "wants a key"
-        return Fault(Kind.FATAL, f"{endpoint.host} {refusal} ({status})", endpoint.key_advice, status=status)
+        return CallFault(FaultKind.FATAL, f"{endpoint.host} {refusal} ({status})", endpoint.key_advice, status=status)
     if status >= 500 or status in (408, 409):
-        return Fault(Kind.SERVER, cause, "Try again later.", detail, wait)
+        return CallFault(FaultKind.SERVER, cause, "Try again later.", detail, wait)
     if _OVERFLOW.search(detail):
         return TOO_LONG._replace(detail=detail)
     is_missing = status in (404, 405) or _NO_MODEL.search(detail)
     if status == 410 or _RETIRED.search(detail) or (is_missing and _SHUT_DOWN.fullmatch(model)):
         fix = f"Name a current model; OpenAI has {SUGGESTED_MODEL}. What the old one wrote is kept."
-        return Fault(Kind.FATAL, f"the model {model!r} has been retired: {cause}", fix)
+        return CallFault(FaultKind.FATAL, f"the model {model!r} has been retired: {cause}", fix)
     if is_missing:
-        return Fault(Kind.FATAL, f"no model {model!r} there: {cause}", "Check model and base_url.")
+        return CallFault(FaultKind.FATAL, f"no model {model!r} there: {cause}", "Check model and base_url.")
     fix = "Check that the model and base_url offer chat completions, and check any request_options."
-    return Fault(Kind.REJECTED, cause, fix, detail)
+    return CallFault(FaultKind.REJECTED, cause, fix, detail)
 
 
 def _error_in(body: Any) -> dict[str, Any]:

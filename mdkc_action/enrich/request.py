@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from mdkc_action.config.settings import Settings
-from mdkc_action.enrich.faults import THOUGHT_TOO_LONG, TOO_LONG, Fault, Kind
+from mdkc_action.enrich.faults import THOUGHT_TOO_LONG, TOO_LONG, CallFault, FaultKind
 from mdkc_action.enrich.prompts import Prompt
 from mdkc_action.enrich.replies import strict_schema
 
@@ -48,7 +48,7 @@ class RequestStyle(NamedTuple):
             parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
         return parameters
 
-    def after(self, fault: Fault, prompt: Prompt) -> "RequestStyle | None":
+    def after(self, fault: CallFault, prompt: Prompt) -> "RequestStyle | None":
         """Another way to ask that this fault suggests."""
         limit = self._limit(prompt)
         # The limit on the reply counts toward a model's context, and toward Groq's tokens a minute.
@@ -57,11 +57,11 @@ class RequestStyle(NamedTuple):
             return self._replace(most_tokens=max(limit // 2, _LEAST_TOKENS))
         if fault is THOUGHT_TOO_LONG and self.room < _ROOM_TO_THINK and limit < self.most_tokens:
             return self._replace(room=_ROOM_TO_THINK)
-        if fault.kind in (Kind.REJECTED, Kind.SERVER) and self.splits_data and "alternate" in fault.detail:
+        if fault.kind in (FaultKind.REJECTED, FaultKind.SERVER) and self.splits_data and "alternate" in fault.detail:
             return self._replace(splits_data=False)
-        if fault.kind is Kind.SERVER and self.schema and _ABOUT_SCHEMA.search(fault.detail):
+        if fault.kind is FaultKind.SERVER and self.schema and _ABOUT_SCHEMA.search(fault.detail):
             return self._replace(schema=False)  # Ollama answers a schema that it cannot use with a 500
-        return self._without_named(fault.detail) or self._guess() if fault.kind is Kind.REJECTED else None
+        return self._without_named(fault.detail) or self._guess() if fault.kind is FaultKind.REJECTED else None
 
     def _without_named(self, detail: str) -> "RequestStyle | None":
         if self.marks_cache and "cache" in detail:

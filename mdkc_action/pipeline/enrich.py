@@ -24,7 +24,7 @@ from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.report import Enriched, Note, Spend
 
 if TYPE_CHECKING:
-    from mdkc_action.enrich.chain import Call
+    from mdkc_action.enrich.chain import ModelCall
 
 _LATER = "The rest is pending, and the next run pays only for that."
 _FAILURES_LISTED = 10
@@ -78,7 +78,7 @@ class _Session:
 
         costs: dict[str, Spend] = {}
 
-        def pretend(call: "Call") -> Any:
+        def pretend(call: "ModelCall") -> Any:
             costs.setdefault(call.key, Spend(1, call.prompt.tokens(), call.prompt.task.usual_tokens))
             return call.stand_in
 
@@ -135,14 +135,14 @@ class _Session:
             complete=not budget.halted and not enricher.given_up,
         )
 
-    def _enrich(self, ask: Callable[["Call", str, set[str]], Any], path: str) -> None:
+    def _enrich(self, ask: Callable[["ModelCall", str, set[str]], Any], path: str) -> None:
         from mdkc_action.enrich.chain import enrich_chunks
 
         if not (parsed := self._parse(path)):
             return
         words = page_words(parsed.page.chunks)
 
-        def ask_unless_withdrawn(call: "Call") -> Any:
+        def ask_unless_withdrawn(call: "ModelCall") -> Any:
             settings = self._plan.workspace.reopen().settings
             if not settings.model or self._plan.origin.is_withdrawn(parsed, settings):
                 raise Stop

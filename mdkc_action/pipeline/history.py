@@ -15,7 +15,7 @@ from mdkc_action.pipeline.document import ParsedDocument
 from mdkc_action.pipeline.origin import ParsedDocuments
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.switching import replies_for_successor
-from mdkc_action.repo.git import Repository, Version
+from mdkc_action.repo.git import FileVersion, Repository
 from mdkc_action.repo.process import Blob, GitError
 
 _ReadReplies = Callable[[list[Record]], list[Reply]]
@@ -116,19 +116,22 @@ def merge_base_replies(plan: Plan) -> set[bytes]:
     return identities
 
 
-def _versions(repository: Repository, plan: Plan, index: str) -> list[Version]:
+def _versions(repository: Repository, plan: Plan, index: str) -> list[FileVersion]:
     """Every tracked file that may be an index and is not in use, and then the earlier versions, the newest first."""
     in_use = {f"{index}/{file_of(document)}" for document in plan.indexed} | {index}
     tracked = [path for path in plan.source.paths() if path.endswith(SUFFIX) and path not in in_use]
     changed = plan.status.versions
-    versions = [Version(path, plan.source.blob(path) or "", False) for path in tracked if path not in changed]
+    versions = [FileVersion(path, plan.source.blob(path) or "", False) for path in tracked if path not in changed]
     versions += [
-        Version(path, blob, True) for path, blobs in changed.items() if path.endswith(SUFFIX) for blob in sorted(blobs)
+        FileVersion(path, blob, True)
+        for path, blobs in changed.items()
+        if path.endswith(SUFFIX)
+        for blob in sorted(blobs)
     ]
     return versions + repository.versions_in_history(f"*{SUFFIX}", _COMMITS)
 
 
-def _may_help(version: Version, documents: Collection[str]) -> bool:
+def _may_help(version: FileVersion, documents: Collection[str]) -> bool:
     return version.is_last or _holds_any(version.path, documents)
 
 

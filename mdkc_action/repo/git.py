@@ -23,7 +23,7 @@ class Status(NamedTuple):
     """For each file that differs anywhere, its blobs in HEAD and the staging area."""
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     """A file as some commit had it."""
 
     path: str
@@ -71,7 +71,7 @@ class Repository(NamedTuple):
         entries = (entry.partition("\t") for entry in _split(listing))
         return {path: details.split()[2] for details, _, path in entries if details.startswith(REGULAR_MODES)}
 
-    def versions_in_history(self, pattern: str, commits: int) -> list[Version]:
+    def versions_in_history(self, pattern: str, commits: int) -> list[FileVersion]:
         """What the latest commits replaced or deleted, the newest first, as far as this clone has it."""
         try:
             latest = self.run("rev-list", f"--max-count={commits}", "HEAD", "--", env=OFFLINE)
@@ -80,7 +80,7 @@ class Repository(NamedTuple):
         except GitError:  # there is no commit yet, or a partial clone lacks the trees
             return []
         changes = zip(fields[::2], fields[1::2], strict=True)
-        return [Version(path, details.split()[2], details.endswith("D")) for details, path in changes]
+        return [FileVersion(path, details.split()[2], details.endswith("D")) for details, path in changes]
 
     def outside_sparse_checkout(self, under: str) -> dict[str, str]:
         """The blob id of each tracked file that a sparse checkout leaves out, by path."""

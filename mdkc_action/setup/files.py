@@ -10,7 +10,7 @@ from mdkc_action.repo.git import Repository
 
 
 @dataclass
-class Files:
+class SetupFiles:
     root: Path
     repository: Repository | None
     lines: list[str] = field(default_factory=list)

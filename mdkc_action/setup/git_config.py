@@ -8,7 +8,7 @@ from pathlib import Path
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.attributes import ATTRIBUTES, VERSION_1_ATTRIBUTES, attributes_file
 from mdkc_action.repo.git import Repository
-from mdkc_action.setup.files import Files
+from mdkc_action.setup.files import SetupFiles
 
 _PYTHON = Path(sys.executable).as_posix()
 _OPT_IN = b"# Other repositories share this folder of hooks.\ngit config mdkc.python >/dev/null || exit 0\n"
@@ -19,7 +19,7 @@ _MERGE_HOOKS = {
 }
 
 
-def install_driver(files: Files, repository: Repository, index: Path) -> None:
+def install_driver(files: SetupFiles, repository: Repository, index: Path) -> None:
     # -P: a repository's own json.py must not be imported.
     command = f"{shlex.quote(_PYTHON).replace('%', '%%')} -P -m mdkc_action merge-driver -- %O %A %B %P"
     current = repository.ask("config", "merge.mdkc.driver")
@@ -42,7 +42,7 @@ def install_driver(files: Files, repository: Repository, index: Path) -> None:
         files.lines.append(f"Added the index to {files.name(file)}.")
 
 
-def undo_driver(files: Files, repository: Repository, index: Path) -> None:
+def undo_driver(files: SetupFiles, repository: Repository, index: Path) -> None:
     if "mdkc_action merge-driver" in (repository.ask("config", "--local", "merge.mdkc.driver") or ""):
         repository.run("config", "--local", "--unset", "merge.mdkc.driver")
         files.lines.append("Removed the merge driver.")
@@ -57,7 +57,7 @@ def undo_driver(files: Files, repository: Repository, index: Path) -> None:
         files.remove(file, content)
 
 
-def install_hook(files: Files, repository: Repository) -> None:
+def install_hook(files: SetupFiles, repository: Repository) -> None:
     folder, script = _hooks(repository)
     if not files.create(folder / "pre-commit", script, mode=0o777, renew=True):
         raise MdkcError(
@@ -67,7 +67,7 @@ def install_hook(files: Files, repository: Repository) -> None:
     install_merge_hooks(files, repository)
 
 
-def install_merge_hooks(files: Files, repository: Repository) -> None:
+def install_merge_hooks(files: SetupFiles, repository: Repository) -> None:
     """Git runs no pre-commit hook for a clean merge, a rebase, a cherry-pick or a revert."""
     folder, script = _hooks(repository)
     for name, line in _MERGE_HOOKS.items():
@@ -76,7 +76,7 @@ def install_merge_hooks(files: Files, repository: Repository) -> None:
     repository.run("config", "--local", "mdkc.python", _PYTHON)
 
 
-def undo_hooks(files: Files, repository: Repository, with_pre_commit: bool) -> None:
+def undo_hooks(files: SetupFiles, repository: Repository, with_pre_commit: bool) -> None:
     folder, script = _hooks(repository)
     if _OPT_IN not in script:  # other repositories may still use a shared one; without our setting it does nothing
         for name in ["pre-commit", *_MERGE_HOOKS] if with_pre_commit else _MERGE_HOOKS:

@@ -8,7 +8,7 @@ import yaml
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.layout import SUFFIX
-from mdkc_action.setup.files import Files
+from mdkc_action.setup.files import SetupFiles
 from mdkc_action.setup.origin import InstallSource
 from mdkc_action.setup.pre_commit_exclude import pattern_for, with_exclusion, without_exclusion
 
@@ -16,7 +16,7 @@ NAME = ".pre-commit-config.yaml"
 _ID = "mdkc-index"
 
 
-def install(files: Files, origin: InstallSource, index: str | None) -> None:
+def install(files: SetupFiles, origin: InstallSource, index: str | None) -> None:
     """`index` is the index's path, if it is in the repository."""
     url, revision = (orjson.dumps(value).decode() for value in origin)
     entry = f"- repo: {url}\n  rev: {revision}\n  hooks:\n    - id: {_ID}\n"
@@ -40,7 +40,7 @@ def install(files: Files, origin: InstallSource, index: str | None) -> None:
     files.lines.append("Next: commit it, and run `pre-commit install` or `prek install`.")
 
 
-def undo(files: Files, index: str | None) -> None:
+def undo(files: SetupFiles, index: str | None) -> None:
     if not (files.root / NAME).is_file():
         return
     text, entries, node = _read(files)
@@ -55,7 +55,7 @@ def undo(files: Files, index: str | None) -> None:
             return _write(files, left, rest)
 
 
-def _exclude(files: Files, index: str | None) -> None:
+def _exclude(files: SetupFiles, index: str | None) -> None:
     if not index:
         return
     text, pattern = _read(files)[0], pattern_for(index)
@@ -67,7 +67,7 @@ def _exclude(files: Files, index: str | None) -> None:
         files.lines.append(f"Excluded the index from the other hooks in {NAME}.")
 
 
-def _read(files: Files) -> tuple[str, list[Any], Any]:
+def _read(files: SetupFiles) -> tuple[str, list[Any], Any]:
     try:
         text = (files.root / NAME).read_bytes().decode()
         top: Any = yaml.compose(text, yaml.SafeLoader)
@@ -77,7 +77,7 @@ def _read(files: Files) -> tuple[str, list[Any], Any]:
         raise MdkcError(f"{NAME}: not UTF-8 YAML with a list of repos, so it was left alone. Mend it first.") from None
 
 
-def _write(files: Files, text: str, expected: list[Any]) -> None:
+def _write(files: SetupFiles, text: str, expected: list[Any]) -> None:
     try:
         intact = yaml.safe_load(text)["repos"] == expected
     except yaml.YAMLError:

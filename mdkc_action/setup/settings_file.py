@@ -2,7 +2,7 @@
 
 from mdkc_action.config.loading import SETTINGS_FILE, find_settings_file
 from mdkc_action.config.settings import SUGGESTED_MODEL
-from mdkc_action.setup.files import Files
+from mdkc_action.setup.files import SetupFiles
 
 _TEXT = f"""\
 # Settings for mdkc-index. Each can also be set as an MDKC_* variable.
@@ -21,7 +21,7 @@ _TEXT = f"""\
 """.encode()
 
 
-def install(files: Files) -> None:
+def install(files: SetupFiles) -> None:
     root = files.root
     if found := find_settings_file(lambda name: (root / name).read_bytes() if (root / name).is_file() else None):
         files.lines.append(f"Kept the settings in {found}.")
@@ -29,5 +29,5 @@ def install(files: Files) -> None:
         files.create(root / SETTINGS_FILE, _TEXT)
 
 
-def undo(files: Files) -> None:
+def undo(files: SetupFiles) -> None:
     files.remove(files.root / SETTINGS_FILE, _TEXT)

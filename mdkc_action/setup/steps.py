@@ -6,7 +6,7 @@ from typing import Literal
 from mdkc_action.errors import MdkcError
 from mdkc_action.repo.git import Repository
 from mdkc_action.setup import git_config, pre_commit, settings_file
-from mdkc_action.setup.files import Files
+from mdkc_action.setup.files import SetupFiles
 from mdkc_action.setup.found_sites import describe_sites
 from mdkc_action.setup.origin import find_origin
 from mdkc_action.setup.workflow import starter_workflow
@@ -16,7 +16,9 @@ Setup = Literal["hook", "pre-commit", "action"]
 _WORKFLOW = ".github/workflows/mdkc-index.yml"
 
 
-def install(workspace: Workspace, files: Files, setups: Collection[Setup], repo: str | None, rev: str | None) -> None:
+def install(
+    workspace: Workspace, files: SetupFiles, setups: Collection[Setup], repo: str | None, rev: str | None
+) -> None:
     repository = workspace.repository
     if setups and not repository:
         raise MdkcError(f"{workspace.root}: not a git repository. Run git init first.")
@@ -40,7 +42,7 @@ def install(workspace: Workspace, files: Files, setups: Collection[Setup], repo:
         git_config.install_hook(files, repository)
 
 
-def undo(workspace: Workspace, files: Files, setups: Collection[Setup]) -> None:
+def undo(workspace: Workspace, files: SetupFiles, setups: Collection[Setup]) -> None:
     """The named set-ups, or with none named, everything but the index."""
     if repository := workspace.repository:
         if not setups or "hook" in setups or "pre-commit" in setups:
@@ -55,7 +57,7 @@ def undo(workspace: Workspace, files: Files, setups: Collection[Setup]) -> None:
         settings_file.undo(files)
 
 
-def _install_workflow(files: Files, repository: Repository, uses: str) -> None:
+def _install_workflow(files: SetupFiles, repository: Repository, uses: str) -> None:
     remote_head = repository.ask("symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
     branch = remote_head.removeprefix("origin/") or repository.ask("branch", "--show-current") or "main"
     if not files.create(files.root / _WORKFLOW, starter_workflow(uses, branch).encode()):

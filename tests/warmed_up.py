@@ -46,6 +46,5 @@ for module in pkgutil.walk_packages(mdkc_action.__path__, "mdkc_action."):
 for name in ("page.md", "page.mdx"):
     api.chunk(_PAGE, name)  # compiles the patterns that most pages need
 get_command(make_app())
-with openai.OpenAI(base_url="http://127.0.0.1:9/v1", api_key="none") as client:
-    assert client.chat.completions  # loads the rest of the SDK, and calls nothing
+openai.OpenAI(base_url="http://127.0.0.1:9/v1", api_key="none").close()  # loads its transport, and calls nothing
 gc.freeze()  # or each child's collector would copy every page of memory

@@ -46,8 +46,7 @@ class Client:
         self._settings = settings
         # The SDK's own retries cannot tell a spent quota from a rate limit, and know nothing of our budget.
         self._openai = endpoint.connect(settings.request_seconds, max_retries=0)
-        self._completions = self._openai.chat.completions
-        self._style = RequestStyle(marks_cache=endpoint.url == OPENAI)
+        self._style = RequestStyle(marks_cache=endpoint.url == OPENAI, reasoning_effort=settings.reasoning_effort)
         self._answers = self._trouble = 0
         self._turn = threading.Lock()
 
@@ -99,11 +98,13 @@ class Client:
         started = self._budget.reserve()
         usage = None
         try:
-            completion = self._completions.create(model=self._model, **parameters)
+            # As plain JSON, since loading the SDK's classes for a chat would add a tenth to a commit's time.
+            body = {"model": self._model, **parameters}
+            completion: Any = self._openai.post("/chat/completions", body=body, cast_to=object)
             if fault := faults.fault_inside(completion, self._endpoint, self._model):
                 return fault
-            choice = completion.choices[0]
-            content = _text_of(choice.message.content)
+            choice = completion["choices"][0]
+            content, ending = _text_of(choice["message"].get("content")), choice.get("finish_reason")
             counted = _tokens(completion, "prompt_tokens")
             usage = (counted or prompt.tokens(), _tokens(completion, "completion_tokens") or estimate_tokens(content))
         except openai.APIError as error:
@@ -118,11 +119,11 @@ class Client:
             return faults.TOO_LONG
         if reply := parse_reply(self._endpoint.redact(content), prompt.task.reply):
             return reply
-        if choice.finish_reason == "content_filter":
+        if ending == "content_filter":
             return faults.FILTERED
-        if choice.message.refusal or choice.finish_reason == "refusal" or faults.is_apology(content):
+        if choice["message"].get("refusal") or ending == "refusal" or faults.is_apology(content):
             return faults.REFUSED
-        if choice.finish_reason != "length":
+        if ending != "length":
             return faults.NOT_JSON
         is_thinking = "{" not in content or ("<think>" in content and "</think>" not in content)
         return faults.THOUGHT_TOO_LONG if is_thinking else faults.CUT_OFF
@@ -139,5 +140,5 @@ def _text_of(content: Any) -> str:
 
 
 def _tokens(completion: Any, name: str) -> int:
-    number = getattr(completion.usage, name, 0)
+    number = usage.get(name) if isinstance(usage := completion.get("usage"), dict) else None
     return number if isinstance(number, int) else 0

@@ -86,10 +86,10 @@ def classify(error: openai.APIError, endpoint: Endpoint, model: str) -> CallFaul
     )
 
 
-def fault_inside(answer: object, endpoint: Endpoint, model: str) -> CallFault | None:
+def fault_inside(answer: dict[str, Any], endpoint: Endpoint, model: str) -> CallFault | None:
     """A router that has already sent its 200 puts the provider's error in the body, or in the first choice."""
-    for holder in (answer, *(getattr(answer, "choices", None) or ())):
-        if isinstance(error := getattr(holder, "error", None), dict):
+    for holder in (answer, *(answer.get("choices") or ())):
+        if isinstance(error := holder.get("error"), dict):
             status = int(code) if (code := str(error.get("code"))).isdecimal() and len(code) == 3 else 502
             return classify_answer(status, error, None, endpoint, model)
     return None

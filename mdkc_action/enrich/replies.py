@@ -10,6 +10,9 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, WithJso
 from mdkc_action.enrich.fields import MAX_KEY, MAX_TEXT
 from mdkc_action.index.record import EntityType
 
+SCHEMA_KEYWORDS = ("enum", "maxItems", "minItems", "additionalProperties")
+"""Those that a schema can do without, if a server refuses them."""
+
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _STARTS_TRIED = 20
 
@@ -96,22 +99,20 @@ class GroupsReply(BaseModel):
 
 
 @cache
-def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
+def strict_schema(shape: type[BaseModel], keywords: tuple[str, ...] = SCHEMA_KEYWORDS) -> dict[str, Any]:
     """The schema as strict servers want it, every field required, and with no word that would only cost tokens."""
     whole = shape.model_json_schema()
 
     def strict(schema: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in schema:
             return strict(whole["$defs"][schema["$ref"].rpartition("/")[2]])
-        kept: dict[str, Any] = {
-            name: schema[name] for name in ("type", "enum", "maxItems", "minItems") if name in schema
-        }
+        kept = dict(schema)
         if "items" in schema:
             kept["items"] = strict(schema["items"])
         if "properties" in schema:
             properties = {name: strict(value) for name, value in schema["properties"].items()}
             kept |= {"properties": properties, "required": list(properties), "additionalProperties": False}
-        return kept
+        return {name: kept[name] for name in ("type", *keywords, "items", "properties", "required") if name in kept}
 
     return strict(whole)
 

@@ -29,6 +29,7 @@ LEFT_OUT = (
     "rapidfuzz",
     "rich",
     "shellingham",
+    "snowballstemmer",
     "typer",
 )
 FOR_BUILT_SITES = ("html-to-markdown", "selectolax")

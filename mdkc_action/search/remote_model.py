@@ -60,7 +60,7 @@ class RemoteModel:
             # The SDK's own method always names an encoding. Some servers lack base64, and Voyage refuses "float".
             body = {"model": self._name, "input": texts}
             reply = self._client.post("/embeddings", cast_to=CreateEmbeddingResponse, body=body)
-            if fault := faults.fault_inside(reply, self._endpoint, self._name):
+            if fault := faults.fault_inside(reply.model_extra or {}, self._endpoint, self._name):
                 return fault
             vectors: list[Sequence[float]] = [item.embedding for item in sorted(reply.data, key=lambda i: i.index or 0)]
             if len(vectors) == len(texts) and all(0 < math.hypot(*vector) < math.inf for vector in vectors):

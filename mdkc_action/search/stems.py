@@ -9,7 +9,43 @@ from typing import NamedTuple
 from mdkc_action.search.words import TOKENIZER, WORD, without_strokes
 
 _ENGLISH = "en"
-_SAME_AS = {"nb": "no", "nn": "no"}
+_ALGORITHMS = {
+    "ar": "arabic",
+    "ca": "catalan",
+    "cs": "czech",
+    "da": "danish",
+    "de": "german",
+    "el": "greek",
+    "eo": "esperanto",
+    "es": "spanish",
+    "et": "estonian",
+    "eu": "basque",
+    "fa": "persian",
+    "fi": "finnish",
+    "fr": "french",
+    "ga": "irish",
+    "hi": "hindi",
+    "hu": "hungarian",
+    "hy": "armenian",
+    "id": "indonesian",
+    "it": "italian",
+    "lt": "lithuanian",
+    "nb": "norwegian",
+    "ne": "nepali",
+    "nl": "dutch",
+    "nn": "norwegian",
+    "no": "norwegian",
+    "pl": "polish",
+    "pt": "portuguese",
+    "ro": "romanian",
+    "ru": "russian",
+    "sr": "serbian",
+    "st": "sesotho",
+    "sv": "swedish",
+    "ta": "tamil",
+    "tr": "turkish",
+    "yi": "yiddish",
+}
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
@@ -44,19 +80,17 @@ def base_language(tag: str | None) -> str:
 
 @cache
 def stemming_for(language: str) -> Stemming:
-    if language == _ENGLISH:
+    if language not in _ALGORITHMS:
         return Stemming(language, None)
-    from Stemmer import Stemmer
+    import snowballstemmer
 
-    try:
-        Stemmer(algorithm := _SAME_AS.get(language, language))
-    except KeyError:
+    if (algorithm := _ALGORITHMS[language]) not in snowballstemmer.algorithms():  # an older release has fewer
         return Stemming(language, None)
 
     @lru_cache(maxsize=1 << 16)
     def stem_word(word: str) -> str:
         # A stemmer may not be shared between threads. People type without accents, so those go first.
         bare = unaccented(word)
-        return str(Stemmer(algorithm, 0).stemWord(bare)) or bare
+        return str(snowballstemmer.stemmer(algorithm).stemWord(bare)) or bare
 
     return Stemming(language, stem_word)

@@ -49,6 +49,19 @@ class SetupFiles:
                 if folder != self.root and folder.is_relative_to(self.root) and ".git" not in folder.parts:
                     folder.rmdir()
 
+    def add_line(self, file: Path, line: bytes) -> None:
+        """Add a line to a file that may also hold the user's."""
+        if not self.create(file, line) and line.strip() not in (text := file.read_bytes()):
+            file.write_bytes(text + (line if text[-1:] in b"\n" else b"\n" + line))
+            self.lines.append(f"Added the index to {self.name(file)}.")
+
+    def remove_lines(self, file: Path, lines: bytes) -> None:
+        """Take our lines out of a file, and remove it if it holds no others."""
+        if file.is_file() and (text := file.read_bytes()) != lines and lines in text:
+            file.write_bytes(text.replace(lines, b""))
+        else:
+            self.remove(file, lines)
+
     def _wrote(self, content: bytes) -> bool:
         return bool(self.repository and self.repository.ask("config", "--local", _key(content)))
 

@@ -1,5 +1,7 @@
 """The merge driver and the plain hook. Both run this very Python, which editors and git clients seldom have on PATH."""
 
+import os
+import re
 import shlex
 import sys
 from importlib.metadata import files as installed_files
@@ -7,6 +9,7 @@ from pathlib import Path
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.index.attributes import ATTRIBUTES, VERSION_1_ATTRIBUTES, attributes_file
+from mdkc_action.index.layout import OWN_FILES, SUFFIX
 from mdkc_action.repo.git import Repository
 from mdkc_action.setup.files import SetupFiles
 
@@ -29,32 +32,29 @@ def install_driver(files: SetupFiles, repository: Repository, index: Path) -> No
     if attributes := attributes_file(repository.root, index):
         if attributes.is_outdated():
             attributes.path.unlink()
-        if not repository.is_left_out(attributes.path):
-            files.create(attributes.path, attributes.content())
-        return
-    file, line = _shared_attributes(index)
-    outdated = _shared_attributes(index, VERSION_1_ATTRIBUTES)[1].strip()
-    if file.is_file() and outdated in (text := file.read_bytes()).splitlines():
-        file.write_bytes(text.replace(outdated, line.strip()))
-        files.lines.append(f"Brought the index's line in {files.name(file)} up to date.")
-    if not files.create(file, line) and line.strip() not in (text := file.read_bytes()):
-        file.write_bytes(text + (line if text[-1:] in b"\n" else b"\n" + line))
-        files.lines.append(f"Added the index to {files.name(file)}.")
+        if not repository.is_left_out(attributes.path) and not files.create(attributes.path, attributes.content()):
+            return  # the user has edited it, perhaps to merge in another way
+    else:
+        file, line = _shared_attributes(index)
+        outdated = _shared_attributes(index, VERSION_1_ATTRIBUTES)[1].strip()
+        if file.is_file() and outdated in (text := file.read_bytes()).splitlines():
+            file.write_bytes(text.replace(outdated, line.strip()))
+            files.lines.append(f"Brought the index's line in {files.name(file)} up to date.")
+        files.add_line(file, line)
+    files.add_line(*_local_attributes(repository, index))
 
 
 def undo_driver(files: SetupFiles, repository: Repository, index: Path) -> None:
     if "mdkc_action merge-driver" in (repository.ask("config", "--local", "merge.mdkc.driver") or ""):
         repository.run("config", "--local", "--unset", "merge.mdkc.driver")
         files.lines.append("Removed the merge driver.")
+    if index.is_relative_to(repository.root):
+        files.remove_lines(*_local_attributes(repository, index))
     if index.exists():
         files.lines.append(f"Kept the index, {files.name(index)}.")
         return
     own = attributes_file(repository.root, index)
-    file, content = (own.path, own.content()) if own else _shared_attributes(index)
-    if file.is_file() and (text := file.read_bytes()) != content and content in text:
-        file.write_bytes(text.replace(content, b""))
-    else:
-        files.remove(file, content)
+    files.remove_lines(*((own.path, own.content()) if own else _shared_attributes(index)))
 
 
 def install_hook(files: SetupFiles, repository: Repository) -> None:
@@ -95,4 +95,16 @@ def _hooks(repository: Repository) -> tuple[Path, bytes]:
 
 
 def _shared_attributes(index: Path, attributes: str = ATTRIBUTES) -> tuple[Path, bytes]:
-    return index.parent / ".gitattributes", f"/{index.name.replace(' ', '[[:space:]]')} {attributes}\n".encode()
+    return index.parent / ".gitattributes", os.fsencode(f"/{_as_pattern(index.name)} {attributes}\n")
+
+
+def _local_attributes(repository: Repository, index: Path) -> tuple[Path, bytes]:
+    """A merge reads no `.gitattributes` that a sparse checkout leaves out, so the clone names the driver too."""
+    pattern = _as_pattern(index.relative_to(repository.root).as_posix())
+    if not index.name.lower().endswith(SUFFIX):
+        pattern += f"/**/{OWN_FILES}"
+    return repository.common_dir / "info" / "attributes", os.fsencode(f"/{pattern} merge=mdkc\n")
+
+
+def _as_pattern(path: str) -> str:
+    return re.sub(r"[][*?\\]", r"\\\g<0>", path).replace(" ", "[[:space:]]")

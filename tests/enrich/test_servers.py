@@ -85,6 +85,35 @@ def test_reasoning_effort_is_dropped_where_it_is_refused_and_the_schema_is_not(r
     assert run().pending == 0 and "response_format" in model.requests[-1] and len(model.requests) <= 5
 
 
+@pytest.mark.parametrize(
+    ("offered", "refusal"),
+    [
+        (["minimal", "low"], "'reasoning_effort' does not support 'none'. Supported values are: 'low', 'minimal'."),
+        (["low", "high"], "reasoning_effort: Input should be 'low' or 'high' [type=enum, input_value='none']"),
+        (["low", "high"], "reasoning_effort must be one of minimal, low, high; this model allows fewer"),
+    ],
+)
+def test_a_model_that_has_no_effort_none_gets_its_lowest(run, model, offered, refusal):
+    model.respond = lambda request: error(400, refusal) if request.get("reasoning_effort") not in offered else None
+    assert run().pending == 0 and len(model.requests) <= 5
+    assert [request["reasoning_effort"] for request in model.requests[-3:]] == [offered[0]] * 3
+
+
+@pytest.mark.parametrize("status", [400, 500])
+@pytest.mark.parametrize("refused", [["minItems"], ["maxItems", "minItems"], ["additionalProperties"]])
+def test_a_server_that_refuses_a_keyword_of_the_schema_keeps_the_rest(run, model, status, refused):
+    def keywords(request):
+        return set(re.findall(r'"(\w+)":', json.dumps(request.get("response_format"))))
+
+    def respond(request):
+        for keyword in keywords(request).intersection(refused):
+            return error(status, f"Invalid schema for response_format 'fields': '{keyword}' is not permitted.")
+
+    model.respond = respond
+    assert run().pending == 0 and len(model.requests) == 3 + len(refused)
+    assert keywords(model.requests[0]) - keywords(model.requests[-1]) == set(refused)
+
+
 @pytest.mark.parametrize("thoughts", ["", '<think>It wants {"title": '])
 def test_a_model_that_thinks_regardless_gets_the_room(run, model, thoughts):
     model.respond = lambda request: completion(thoughts, "length") if request["max_tokens"] < 5000 else None
@@ -109,7 +138,9 @@ def test_contextual_prompts_share_whole_messages(run, model):
     run(contextual=True)
     asked = [request["messages"] for request in model.requests if '"context"' in request["messages"][0]["content"]]
     assert len(asked) == 3 and asked[0][:2] == asked[1][:2] == asked[2][:2] and "about Three" in asked[0][1]["content"]
-    marked = RequestStyle(marks_cache=True).parameters(Prompt(CONTEXT, "passage", "document"), Settings(), False)
+    marked = RequestStyle(marks_cache=True, reasoning_effort="none").parameters(
+        Prompt(CONTEXT, "passage", "document"), Settings(), False
+    )
     assert marked["messages"][1]["content"][0]["prompt_cache_breakpoint"] == {"mode": "explicit"}
 
 

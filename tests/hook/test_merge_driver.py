@@ -46,6 +46,17 @@ def test_edits_to_one_page_merge_into_a_fresh_index_with_no_call(diverge, model,
     assert model.requests == repo.status() == []
 
 
+@pytest.mark.parametrize("index", [".mdkc/chunks", "out/the index.jsonl", "out/[data]"])
+@pytest.mark.parametrize("options", [[], ["--sparse-index"]])
+def test_a_merge_is_clean_in_a_sparse_checkout_that_leaves_the_index_out(diverge, index, options):
+    repo = diverge(edit("about One", "leftword"), edit("about Three", "rightword"), index)
+    repo.git("sparse-checkout", "set", *options, "docs")
+    assert not (repo.root / index).exists()
+    repo.git("merge", "left")
+    committed = repo.committed()
+    assert "leftword" in committed and "rightword" in committed and '"structure"' not in committed
+
+
 def test_a_rename_meets_an_edit(diverge):
     repo = diverge(lambda repo: repo.git("mv", "a.md", "c.md"), edit("about Three", "rightword"))
     repo.git("merge", "-X", "find-renames=20%", "left")

@@ -5,13 +5,17 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any
 
 from mdkc_action.errors import MdkcError
 from mdkc_action.github.git_config import configure_git
 from mdkc_action.repo.git import Repository
-from mdkc_action.repo.process import GitError
+from mdkc_action.repo.process import GitError, gitpython
 
-_FETCH = ("fetch", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
+if TYPE_CHECKING:
+    from git import Git
+
 _ADVICE = {
     r"GH001": "A file is too large. Keep the index as a folder, or use mode: artifact.",
     r"GH009|PUSH PROTECTION|cannot contain secrets": (
@@ -46,17 +50,16 @@ class Remote:
     def tips(self, *branches: str) -> dict[str, str]:
         """The commit of each branch that exists."""
         refs = {f"refs/heads/{branch}": branch for branch in branches}
-        lines = (
-            line.partition("\t") for line in self._run("list the branches of origin", "ls-remote", "origin", *refs)
-        )
+        with self._trying_to("list the branches of origin") as git:
+            lines = [line.partition("\t") for line in str(git.ls_remote("origin", *refs)).split("\n")]
         return {refs[ref]: commit for commit, _, ref in lines if ref in refs}
 
     def fetch(self, *branches: str) -> dict[str, str]:
         """The same, with each commit here. The caller's refs and history stay as they are."""
         tips = self.tips(*branches)
         if wanted := {tip for tip in tips.values() if not self._has(tip)}:
-            depth = ["--depth=1"] if self._repository.ask("rev-parse", "--is-shallow-repository") == "true" else []
-            self._run("fetch from origin", *_FETCH, *depth, "origin", *sorted(wanted))
+            is_shallow = self._repository.ask("rev-parse", "--is-shallow-repository") == "true"
+            self._fetch(*sorted(wanted), depth=1 if is_shallow else None)
         return tips
 
     @contextmanager
@@ -68,8 +71,7 @@ class Remote:
             return
         boundary = file.read_bytes()
         try:
-            head = worktree.run("rev-parse", "HEAD").decode().strip()
-            self._run("fetch from origin", *_FETCH, f"--depth={depth}", "origin", head)
+            self._fetch(worktree.run("rev-parse", "HEAD").decode().strip(), depth=depth)
             yield
         finally:
             file.write_bytes(boundary)
@@ -77,18 +79,21 @@ class Remote:
     def fetch_missing(self, blobs: Collection[str]) -> None:
         """A partial clone gets commits without their files. Left to itself, git would ask for those one at a time."""
         if blobs and self._repository.ask("config", "--type=bool", "remote.origin.promisor") == "true":
-            # Told which commits are here, origin would take their files to be here too.
-            command = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--stdin", "origin")
-            self._run("fetch from origin", *command, stdin="\n".join(sorted(blobs)).encode())
+            with TemporaryFile() as wanted:
+                wanted.write("\n".join(sorted(blobs)).encode())
+                wanted.seek(0)
+                # Told which commits are here, origin would take their files to be here too.
+                self._fetch(setting="fetch.negotiationAlgorithm=noop", stdin=True, istream=wanted)
 
     def push(self, commit: str, branch: str, branches: tuple[str, ...], seen: Mapping[str, str]) -> bool:
         """False when one of `branches` has moved since it was `seen`."""
         # Asked first because git itself would accept a push that revives a deleted or rewound branch.
         if self.tips(*branches) != seen:
             return False
-        plainly = ("--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+        refspec = f"{commit}:refs/heads/{branch}"
         try:
-            self._run(f"push to {branch}", "push", *plainly, "origin", f"{commit}:refs/heads/{branch}")
+            with self._trying_to(f"push to {branch}") as git:
+                git.push("origin", refspec, no_follow_tags=True, no_signed=True, recurse_submodules="no")
         except MdkcError:
             if (now := self.tips(*branches)) == seen:
                 raise
@@ -99,9 +104,17 @@ class Remote:
         """Asked in any plainer way, a partial clone would fetch the commit with its whole history."""
         return self._repository.ask("rev-list", "--no-walk", "--missing=allow-any", commit) == commit
 
-    def _run(self, purpose: str, *arguments: str, stdin: bytes | None = None) -> list[str]:
+    def _fetch(self, *commits: str, setting: str | None = None, **options: Any) -> None:
+        with self._trying_to("fetch from origin") as git:
+            git(c=setting).fetch(
+                "origin", *commits, no_tags=True, no_recurse_submodules=True, no_write_fetch_head=True, **options
+            )
+
+    @contextmanager
+    def _trying_to(self, purpose: str) -> Iterator["Git"]:
         try:
-            return os.fsdecode(self._repository.run(*arguments, stdin=stdin)).split("\n")
+            with gitpython(self._repository.root) as git:
+                yield git
         except GitError as error:
             fixes = (fix for pattern, fix in _ADVICE.items() if re.search(pattern, error.stderr))
             advice = next(fixes, "Remove the cause that git names, and run the workflow again.")

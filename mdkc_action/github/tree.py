@@ -13,6 +13,7 @@ from mdkc_action.index.layout import Store, file_of, is_index_file
 from mdkc_action.index.overlay import Overlay
 from mdkc_action.index.reader import open_store
 from mdkc_action.repo.git import Repository, find_repository
+from mdkc_action.repo.process import gitpython
 from mdkc_action.workspace import Workspace
 
 
@@ -81,17 +82,13 @@ def commit_index(
     for role in ("AUTHOR", "COMMITTER"):
         env[f"GIT_{role}_NAME"], env[f"GIT_{role}_EMAIL"] = author
 
-    def write_tree() -> str:
-        # Without --missing-ok, a partial clone would download every blob of the tree to see that it exists.
-        return repository.run("write-tree", "--missing-ok", env=env).decode().strip()
-
-    repository.run("read-tree", parent or "--empty", env=env)
-    before = write_tree()
-    repository.stage(repository.hash_files(written, store=True), removed, staging)
-    if (tree := write_tree()) == before:
-        return None
-    parents = ["-p", parent] if parent else []
-    return repository.run("commit-tree", *parents, tree, stdin=f"{message}\n".encode(), env=env).decode().strip()
+    with gitpython(repository.root, **env) as git:
+        git.read_tree(parent or "--empty")
+        # Without missing_ok, a partial clone would download every blob of the tree to see that it exists.
+        before = git.write_tree(missing_ok=True)
+        repository.stage(repository.hash_files(written, store=True), removed, staging)
+        tree = git.write_tree(missing_ok=True)
+        return None if tree == before else str(git.commit_tree(tree, p=parent, m=message))
 
 
 def _touched_files(side: Workspace, index: Overlay) -> tuple[list[str], list[str]]:

@@ -11,9 +11,12 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from subprocess import PIPE, Popen
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from mdkc_action.errors import MdkcError
+
+if TYPE_CHECKING:
+    from git import Git
 
 # With these a partial clone fetches nothing. Older versions of git know only the second.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
@@ -39,8 +42,7 @@ def start(
     def finish() -> bytes:
         stdout, stderr = process.communicate(stdin)
         if process.returncode:
-            command = next(argument for argument in arguments if not argument.startswith("-"))
-            raise GitError(command, stderr.decode(errors="replace"))
+            raise GitError(_command_in(arguments), stderr.decode(errors="replace"))
         return stdout
 
     return finish
@@ -60,6 +62,23 @@ def _spawn(root: Path, arguments: Sequence[str], env: Mapping[str, str] | None) 
         if not root.is_dir():
             raise
         raise MdkcError("This is a git repository, but git was not found. Install git, or add it to PATH.") from None
+
+
+@contextmanager
+def gitpython(root: Path, **env: str) -> Iterator["Git"]:
+    """Give git's commands as GitPython's methods. It is too slow to import for anything that a hook does."""
+    from git import Git, GitCommandError
+
+    (git := Git(root)).update_environment(**env)
+    try:
+        yield git
+    except GitCommandError as error:
+        said = error.stderr.strip().removeprefix("stderr: '").removesuffix("'")
+        raise GitError(_command_in(error.command[1:]), said) from None
+
+
+def _command_in(arguments: Sequence[str]) -> str:
+    return next(argument for argument in arguments if not argument.startswith("-"))
 
 
 class Blob:

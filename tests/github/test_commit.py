@@ -76,8 +76,8 @@ def test_only_the_index_is_committed_and_the_checkout_keeps_its_work(hub):
         for hook in ("pre-push", "pre-commit", "post-merge", "post-checkout", "reference-transaction"):
             work.write(f"hooks/{hook}", f"#!/bin/sh\ntouch {work.root}/ran\n", add=False)
             (work.root / "hooks" / hook).chmod(0o755)
-        for name, value in {"enabled": "true", "auto": "1"}.items():
-            work.git("config", f"maintenance.loose-objects.{name}", value)
+        for name, value in {"auto": "true", "loose-objects.enabled": "true", "loose-objects.auto": "1"}.items():
+            work.git("config", f"maintenance.{name}", value)
         work.git("config", "core.hooksPath", str(work.root / "hooks"))
 
     message, author = 'Index $(it) "now"\n\n# [skip ci]', "Docs Bot <bot@example.com>"

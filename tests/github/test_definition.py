@@ -72,6 +72,16 @@ def test_each_other_action_is_pinned_to_one_commit_everywhere():
     assert len({pin.partition("@")[0] for pin in pins}) == len(pins)
 
 
+def test_no_other_action_is_of_a_version_that_runs_on_the_retired_node_20():
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "upload-artifact": 6, "download-artifact": 7}
+    first_on_node_24 |= {"deploy-pages": 5, "upload-pages-artifact": 5}
+    files = [PROJECT / "action.yml", PROJECT / "README.md", *WORKFLOWS, *PROJECT.glob("docs/**/*.md")]
+    text = "".join(file.read_text("utf-8") for file in files)
+    used = set(re.findall(r"uses: actions/([\w-]+)@(?:\w+ # )?v(\d+)", text))
+    assert {name for name, _ in used} == first_on_node_24.keys()
+    assert [name for name, major in used if int(major) < first_on_node_24[name]] == []
+
+
 def test_the_starter_is_the_commit_example_for_any_branch_name():
     assert starter_workflow(USES, "main") == (PROJECT / "examples/workflows/commit.yml").read_text()
     for branch, pattern in {"no": "no", "1.10": "1.10", "a,b]#'\"{é}": "a,b]#'\"{é}", "!c++": r"\!c\+\+"}.items():

@@ -99,7 +99,8 @@ def search(
 
 def open_embedder(directory: str | Path = ".", **settings: Any) -> Embedder:
     """Embed queries for a synced store. It needs the settings that `sync` had, and no index."""
-    return Embedder(open_workspace(directory, _flags(settings) | {"index": Settings.index}))
+    flags = _flags(settings) | {"index": Settings.index}  # so that a URL in MDKC_INDEX is not fetched, or refused
+    return Embedder(open_workspace(directory, flags))
 
 
 def _open(directory: str | Path, settings: Mapping[str, Any]) -> Workspace:

@@ -39,7 +39,7 @@ class _Found(NamedTuple):
 
 def search(indexes: Indexes, asked: SearchArguments) -> str:
     """Search the docs. The best passages come whole, and the rest as links for read_page. A query that is one quoted
-    phrase, or a regex, gives every matching line instead, or says that there is none."""
+    phrase, or a regex, gives the matching lines instead, or says that there is none."""
     is_exact = asked.regex or bool(whole_phrase(asked.query.strip()))
     # Some results are further passages of one section, which get no line of their own.
     by_index, failures = _search_each(indexes, asked, asked.k if is_exact else 2 * asked.k)

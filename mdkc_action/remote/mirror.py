@@ -77,7 +77,10 @@ class Mirror:
                 failures[url] = error
         if (earlier := self._origin().place) and earlier not in map(_hash, failures):
             self._drop()  # the site's llms.txt no longer leads to it
-        cause = next(iter(failures.values()))
+        # A 404 only says to look elsewhere, and the site's own address is expected to give a web page.
+        faults = [error for url, error in failures.items() if url != self._source]
+        telling = [error for error in faults if not isinstance(error, NothingAtUrlError)]
+        cause = telling[0] if telling else failures[index_url(self._source)]
         raise cause if names_file(self._source) else MdkcError(f"found no index, and no llms-full.txt: {cause}")
 
     def _places(self, scratch: Path) -> Iterator[str]:

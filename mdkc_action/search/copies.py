@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
+from mdkc_action.search.exact import MatchingLines
 from mdkc_action.search.filing import document_of, within
 from mdkc_action.search.fusion import Scores
 from mdkc_action.search.matching import Matcher
@@ -30,8 +31,9 @@ class _Section(NamedTuple):
 class Copies:
     """Finds the copies for one search."""
 
-    def __init__(self, matcher: Matcher, query: str) -> None:
-        self._catalog, self._siblings = matcher.catalog, Siblings(matcher, query)
+    def __init__(self, matcher: Matcher, query: str, lines: MatchingLines) -> None:
+        """`lines` are the exact matches. Copies that differ in those are results of their own."""
+        self._catalog, self._lines, self._siblings = matcher.catalog, lines, Siblings(matcher, query, lines)
         self._sections, self._twins = cache(self._read_sections), cache(self._find_twins)
 
     def folded(self, ranking: Scores) -> Iterator[tuple[int, float]]:
@@ -41,7 +43,8 @@ class Copies:
             if row not in hidden:
                 best = self._siblings.best_of(row, ranking.keys() - hidden) if self._siblings.rows_of(row) else row
                 for alike in (row, *self._siblings.rows_of(row)):
-                    hidden.update([alike], *self._in_other_editions(alike))
+                    copies = chain([alike], *self._in_other_editions(alike))
+                    hidden.update(copy for copy in copies if self._lines.get(copy) == self._lines.get(row))
                 yield best, score
 
     def _in_other_editions(self, row: int) -> list[list[int]]:

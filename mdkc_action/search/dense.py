@@ -59,7 +59,7 @@ class CatalogVectors:
 
 
 class Dense:
-    """One query."""
+    """Scores chunks by their meaning, for one query."""
 
     def __init__(self, catalog: Catalog, embeddings: Embeddings, query: str, progress: Progress) -> None:
         self._catalog, self._vectors, self._in_memory = (

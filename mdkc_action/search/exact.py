@@ -45,7 +45,11 @@ def lines_with_phrase(matcher: Matcher, phrase: str) -> MatchingLines:
         rendered = (_MARKUP.sub("", links_as_labels(line)) for line in lines)
         return _passages_matching(pattern, lines) or _passages_matching(pattern, rendered)
 
-    return _search(matcher.records_with_all(split_words(as_read(phrase))), find) if wanted else {}
+    words = split_words(as_read(phrase))
+    candidates = matcher.records_with_all(words)
+    if not words:  # the table of words cannot narrow down a phrase such as "=>"
+        candidates = ((row, record) for row, record in candidates if wanted in _comparable(record["text"]))
+    return _search(candidates, find) if wanted else {}
 
 
 def lines_matching(matcher: Matcher, pattern: str) -> MatchingLines:

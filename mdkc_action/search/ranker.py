@@ -50,7 +50,7 @@ class _Candidates(NamedTuple):
 
 
 class Ranker:
-    """It keeps its models loaded."""
+    """Ranks the chunks for each query, and keeps its models loaded in between."""
 
     def __init__(self, workspace: Workspace, method: Method, progress: Progress, holds_vectors: bool) -> None:
         self._workspace, self._method, self._progress = workspace, method, progress
@@ -73,7 +73,8 @@ class Ranker:
         query = corrected(typed, spelling.corrections)
         phrases = {phrase: lines_with_phrase(matcher, phrase) for phrase in quoted_phrases(typed)}
         lines = _in_all(list(filter(None, phrases.values())))
-        copies, arranged = Copies(matcher, query), partial(arrange, matcher, query, self._weights, lines.keys())
+        copies = Copies(matcher, query, lines)
+        arranged = partial(arrange, matcher, query, self._weights, lines.keys())
 
         found = _Candidates(lexical_rankings(matcher, parse_query(query), max(k, _LEXICAL_DEPTH)), {})
         if self._method.mode == "hybrid":  # a model may know a word that the docs lack, so it reads what was typed
@@ -109,7 +110,7 @@ class Ranker:
 
     def rank_exact(self, matcher: Matcher, words: str, lines: MatchingLines, k: int) -> Results:
         """Rank the chunks that match exactly, and no others: by `words`, and then by how many of their lines match."""
-        catalog, copies = matcher.catalog, Copies(matcher, words)
+        catalog, copies = matcher.catalog, Copies(matcher, words, lines)
         by_words = lexical_rankings(matcher, parse_query(words), _LEXICAL_DEPTH).plain
         scores = {row: by_words.get(row, 0.0) + log(1 + len(own)) for row, own in lines.items()}
         ranking = arrange(matcher, words, self._weights, set(), catalog.best_first(scores))

@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 
 
 class Searcher:
-    """It keeps its models loaded, sees every change to the index, and is safe across threads."""
+    """A searcher keeps its models loaded, sees every change to the index, and is safe across threads."""
 
     def __init__(
         self,

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
+from mdkc_action.search.exact import MatchingLines
 from mdkc_action.search.filing import POSITION_BITS, document_of, listed
 from mdkc_action.search.matching import Matcher
 from mdkc_action.search.pages import VERSION_FOLDER, sibling_folders
@@ -24,7 +25,8 @@ class _Sibling(NamedTuple):
 class Siblings:
     """Finds the near-copies for one search."""
 
-    def __init__(self, matcher: Matcher, query: str) -> None:
+    def __init__(self, matcher: Matcher, query: str, lines: MatchingLines) -> None:
+        self._lines = lines
         self._matcher, self._database, self._query = matcher, matcher.catalog.database, query
         self._pages, self._copies = cache(self._find_pages), cache(self._find_copies)
 
@@ -36,13 +38,14 @@ class Siblings:
         copies = [sibling for sibling in self._copies(row) if sibling.row in found]
         if named := [sibling for sibling in copies if self._is_named(sibling.folder)]:
             return named[0].row
-        if len(copies) < 2 or not all(VERSION_FOLDER.fullmatch(sibling.folder) for sibling in copies):
+        versions = [sibling for sibling in copies if VERSION_FOLDER.fullmatch(sibling.folder)]
+        rows = {sibling.row for sibling in versions}
+        if row not in rows:
             return row
-        rows = {sibling.row for sibling in copies}
         for term in parse_query(self._query).terms:  # only some versions may have what was asked for
             holders = self._matcher.holders(term, rows)
             rows = holders if row in holders else rows
-        return max((one for one in copies if one.row in rows), key=lambda one: _release_order(one.folder)).row
+        return max((one for one in versions if one.row in rows), key=lambda one: _release_order(one.folder)).row
 
     def _is_named(self, folder: str) -> bool:
         if VERSION_FOLDER.fullmatch(folder):
@@ -61,7 +64,7 @@ class Siblings:
         return {twin: folders for twin, own_path, path in found if (folders := sibling_folders(own_path, path))}
 
     def _find_copies(self, row: int) -> list[_Sibling]:
-        """Give this chunk and then its copies, or nothing if it has none."""
+        """Give this chunk, once for each folder in which a copy differs from it, and then its copies."""
         if not (pages := self._pages(document_of(row))):
             return []
         from rapidfuzz.distance import Indel
@@ -73,11 +76,11 @@ class Siblings:
             (row,),
         )
         own = self._words(row)
-        rows = [other for (other,) in namesakes if Indel.normalized_similarity(own, self._words(other)) >= _ALIKE]
-        if not rows:
-            return []
-        own_folder = pages[document_of(rows[0])][0]
-        return [_Sibling(row, own_folder), *(_Sibling(other, pages[document_of(other)][1]) for other in rows)]
+        candidates = (other for (other,) in namesakes if self._lines.get(other) == self._lines.get(row))
+        rows = [other for other in candidates if Indel.normalized_similarity(own, self._words(other)) >= _ALIKE]
+        own_folders = sorted({pages[document_of(other)][0] for other in rows})
+        copies = [_Sibling(other, pages[document_of(other)][1]) for other in rows]
+        return [_Sibling(row, folder) for folder in own_folders] + copies
 
     def _words(self, row: int) -> list[str]:
         record = self._matcher.catalog.record(row)

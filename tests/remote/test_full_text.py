@@ -58,5 +58,5 @@ def test_our_own_full_text_gives_the_links_of_our_index(repo, host, tmp_path):
 
 
 def test_a_web_page_in_its_place_is_not_the_docs(host, tmp_path):
-    with pytest.raises(api.MdkcError, match="found no index"):
+    with pytest.raises(api.MdkcError, match=r"found no index.*gives a web page"):
         records(host, tmp_path, f"<!DOCTYPE html>\n<h1>Not found</h1>\n\n{FILLER}")

@@ -77,3 +77,15 @@ def test_of_version_folders_the_newest_release_that_has_the_words_is_shown(docs)
     assert docs.paths("update a row in 1.9")[0] == "sql/v1.9.x/upsert"
     docs.write("sql/next/upsert.md", (docs.root / "sql/next/upsert.md").read_text() + "Or merge.\n")
     assert docs.paths("merge a row") == ["sql/next/upsert"]
+
+
+def test_versions_are_told_from_the_other_folders_that_copies_differ_in(docs):
+    write_in_each(docs, ["next/mysql", "next/sqlite", "v2/mysql", "v2/sqlite"])
+    assert docs.paths("update a row")[0] == "sql/v2/mysql/upsert"
+
+
+def test_an_exact_search_folds_only_copies_whose_lines_are_the_same(docs):
+    for folder, port in {"mariadb": 3306, "mysql": 3306, "postgres": 5432}.items():
+        docs.write(f"{folder}/connect.md", f"# Connect\n\n{FILLER}\n\nport = {port}\n")
+    found = [(hit.lines, hit.also_in()) for hit in docs.search(r"port = \d+", regex=True)]
+    assert found == [(("port = 3306",), ["mysql/"]), (("port = 5432",), [])]

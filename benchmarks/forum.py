@@ -1,6 +1,6 @@
 """Score search on Slicer's forum questions: what enrichment adds, what a slip costs, and how other searches do.
 
-python -m benchmarks.forum [--keep FOLDER] [enrichment] [reranked] [slips] [peers]
+python -m benchmarks.forum [--keep FOLDER] [enrichment] [reranked] [slips] [unanswerable] [peers]
 
 MDKC_TEST_REPLAY_URL names a server that answers with the recorded replies. `peers` needs Node.
 """
@@ -75,6 +75,20 @@ def slips(folder):
     evaluate(folder, "--mode lexical", "slips.jsonl")
 
 
+def unanswerable(folder):
+    """Half of the pages are removed, and the questions about those then have no answer."""
+    data = slicer(folder).root.parent
+    lines = (data / "plain.jsonl").read_bytes().splitlines(True)
+    paths = sorted({json.loads(line)["path"] for line in lines})
+    kept = set(random.Random(0).sample(paths, len(paths) // 2))
+    (data / "half.jsonl").write_bytes(b"".join(line for line in lines if json.loads(line)["path"] in kept))
+    with (data / "lost.jsonl").open("w") as file:
+        for question in read_questions(data / "questions.jsonl"):
+            gold = [one for one in question.gold if one.path in kept]
+            print(question.model_copy(update={"gold": gold}).model_dump_json(), file=file)
+    print(slicer(folder).run("eval", "../lost.jsonl", "--index", "../half.jsonl").stdout.splitlines()[-2])
+
+
 def peers(folder):
     questions = read_questions(slicer(folder).root.parent / "questions.jsonl")
     texts = [question.question for question in questions]
@@ -111,7 +125,7 @@ def langchain(folder, questions):
 
 
 def main():
-    parts = {part.__name__: part for part in (enrichment, reranked, slips, peers)}
+    parts = {part.__name__: part for part in (enrichment, reranked, slips, unanswerable, peers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["enrichment", "slips", "peers"], help=", ".join(parts))
     parser.add_argument("--keep", type=Path, help="work here, and keep the vectors for next time")

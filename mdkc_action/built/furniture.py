@@ -7,8 +7,13 @@ from selectolax.lexbor import LexborNode as Node
 
 from mdkc_action.built.conventions import Found, Purpose, class_names
 from mdkc_action.built.tree import HEADINGS, LEVELS, ancestors, class_of, is_mostly_links, remove, words_in
-from mdkc_action.components.page_styles import hiding_selectors, never_shown
-from mdkc_action.markdown.invisibility import HIDING_STYLE, UNSEARCHED_ATTRIBUTES, is_tab_panel
+from mdkc_action.markdown.invisibility import (
+    HIDING_STYLE,
+    UNSEARCHED_ATTRIBUTES,
+    hiding_selectors,
+    is_tab_panel,
+    never_shown,
+)
 
 UNSEARCHED = ", ".join(["llm-exclude", *(f"[{name}]" for name in UNSEARCHED_ATTRIBUTES)])
 

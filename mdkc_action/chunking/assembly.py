@@ -59,7 +59,8 @@ def _chunk(
         parts[-1] = "\n".join([parts[-1], "", *definitions])
         definitions = [retarget_definition(line, retarget) for line in definitions] if retarget else definitions
         text = "\n".join([text, "", *definitions])
-    gap, cut = PLAIN_GAP if previous_end is None else _gap(document.visible(previous_end, span[0]), head), None
+    gap = PLAIN_GAP if previous_end is None else _gap(document.visible(previous_end, span[0]), head)
+    cut = None
     if gap != PLAIN_GAP or head or tail or definitions or margin:
         cut = Cut(gap=gap, head=head, tail=tail, definitions=definitions, margin=margin, margin_lines=margin_lines)
     link, kinds = url and deep_link(url, anchor), content_types(kinds_in(units))

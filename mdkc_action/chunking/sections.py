@@ -59,7 +59,7 @@ def _has_content(units: list[Block]) -> bool:
     return not units[-1].kind & _SILENT or not all(unit.kind & _SILENT for unit in reversed(units))
 
 
-class _Place(NamedTuple):
+class _Parent(NamedTuple):
     """A heading or a tab that the following units are under."""
 
     level: int
@@ -71,7 +71,7 @@ def _sections(units: list[Block], title: str, most: int) -> Iterator[Group]:
     """Headings with nothing under them, and openers just above a heading, go with the section that follows."""
     root: tuple[str, ...] = (title,) if title else ()
     # The page has one trail of headings, and each tab that is open has its own, which ends with it.
-    trails = [[_Place(0, root, None)]]
+    trails = [[_Parent(0, root, None)]]
     tabs: tuple[Block, ...] = ()
     spellings = title.casefold(), title.replace("`", "").casefold()
     start = 0
@@ -88,7 +88,7 @@ def _sections(units: list[Block], title: str, most: int) -> Iterator[Group]:
         del trails[kept + 1 :]
         for tab in unit.tabs[kept:]:
             around = trails[-1][-1]
-            trails.append([_Place(0, (*around.path, tab.tab), around.anchor)])
+            trails.append([_Parent(0, (*around.path, tab.tab), around.anchor)])
         tabs, trail = unit.tabs, trails[-1]
         if unit.kind == HEADING:
             while trail[-1].level >= unit.level:
@@ -96,6 +96,6 @@ def _sections(units: list[Block], title: str, most: int) -> Iterator[Group]:
             path = trail[-1].path
             repeats_title = path == root and unit.title.casefold() in spellings
             path = (*path, unit.title) if unit.title and not repeats_title else path
-            trail.append(_Place(unit.level, path, unit.anchor or trail[-1].anchor))
+            trail.append(_Parent(unit.level, path, unit.anchor or trail[-1].anchor))
     if start < len(units):
         yield Group(units[start:], *trails[-1][-1][1:])

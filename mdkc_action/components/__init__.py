@@ -1,1 +1,1 @@
-"""HTML and components to the Markdown that they show. `rewriting.py` is the place to start reading."""
+"""HTML and components to the Markdown that they show. `showing.py` is the place to start reading."""

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from mdkc_action.components.names import HTML_ELEMENTS, is_known_component, plain_name
 from mdkc_action.errors import DocumentError
 from mdkc_action.markdown import inline
-from mdkc_action.markdown.credentials import is_credential
 from mdkc_action.markdown.document import Document
 from mdkc_action.markdown.state import MAX_DEPTH, State
 from mdkc_action.markdown.syntax import Extension
 from mdkc_action.markdown.tags import EMPTY_ELEMENTS, Notation, Tag, brackets, read_literal
+from mdkc_action.markdown.withheld import is_credential
 
 
-class Kind(Enum):
+class StretchKind(Enum):
     PROSE = 0
     CODE = 1
     INDENTED_CODE = 2
@@ -27,10 +27,10 @@ class Kind(Enum):
 class Stretch(NamedTuple):
     start: int
     end: int
-    kind: Kind = Kind.PROSE
+    kind: StretchKind = StretchKind.PROSE
 
 
-class Value(NamedTuple):
+class TextValue(NamedTuple):
     """A JavaScript expression between braces, and the text that it stands for."""
 
     start: int
@@ -55,8 +55,8 @@ class Element:
         return self.tag.start
 
 
-Node = Stretch | Value | Element
-_Token = Stretch | Value | Tag
+Node = Stretch | TextValue | Element
+_Token = Stretch | TextValue | Tag
 
 _SIGN = r"[<{](?<!\]\(<)"
 _HEADING_LINE = re.compile(r"\n[ \t]*+#{1,6} ")
@@ -81,11 +81,11 @@ class Tree(NamedTuple):
 
 def read_tree(document: Document, start: int) -> Tree:
     """No tag starts inside code or hidden text. A page with no markup gives no nodes."""
-    state, set_aside = document.state, [Stretch(*gap, Kind.HIDDEN) for gap in document.gaps]
+    state, set_aside = document.state, [Stretch(*gap, StretchKind.HIDDEN) for gap in document.gaps]
     for code in (code for code in document.code if not code.is_element):
         is_indented = code.body == (code.start, code.end)
-        set_aside.append(Stretch(code.start, code.end, Kind.INDENTED_CODE if is_indented else Kind.CODE))
-    set_aside.sort(key=lambda stretch: (stretch.start, stretch.kind is not Kind.HIDDEN))
+        set_aside.append(Stretch(code.start, code.end, StretchKind.INDENTED_CODE if is_indented else StretchKind.CODE))
+    set_aside.sort(key=lambda stretch: (stretch.start, stretch.kind is not StretchKind.HIDDEN))
     scanner = _Scanner(state)
     tokens = list(scanner.tokens(start, set_aside))
     if all(isinstance(token, Stretch) for token in tokens):
@@ -105,7 +105,7 @@ class _Scanner:
 
     def tokens(self, position: int, set_aside: list[Stretch]) -> Iterator[_Token]:
         size = len(self._src)
-        for aside in [*set_aside, Stretch(size, size, Kind.HIDDEN)]:
+        for aside in [*set_aside, Stretch(size, size, StretchKind.HIDDEN)]:
             copied = position
             while position < aside.start and (token := self._next(position, aside.start)):
                 position = token.end
@@ -115,9 +115,9 @@ class _Scanner:
             if copied < aside.start:
                 yield Stretch(copied, aside.start)
             position = max(position, aside.start)
-            if aside.kind is Kind.INDENTED_CODE and self._is_only_indented(aside):
+            if aside.kind is StretchKind.INDENTED_CODE and self._is_only_indented(aside):
                 continue
-            if aside.kind is Kind.HIDDEN:
+            if aside.kind is StretchKind.HIDDEN:
                 position = max(position, aside.end)
             elif position == aside.start:
                 position = aside.end
@@ -141,7 +141,7 @@ class _Scanner:
         if not expression:
             return Stretch(start, start + 1)
         if isinstance(text := read_literal(expression[0][1:-1]), str):
-            return Value(start, expression.end(), text)
+            return TextValue(start, expression.end(), text)
         if not self._state.is_mdx:
             return Stretch(start, start + 1)
         self.unresolved.append(expression[0])
@@ -152,7 +152,7 @@ class _Scanner:
         if self._src.startswith("<!--", start) and (closing := self._state.search(inline.HTML_COMMENT.closing, start)):
             leaf = self._state.leaf_at(start)
             if leaf and closing.end() <= leaf.end:
-                return Value(start, closing.end(), "")
+                return TextValue(start, closing.end(), "")
         tag = self._state.tag_at(start)
         if not tag:
             return Stretch(start, start + 1)
@@ -230,7 +230,7 @@ def _nest(tokens: list[_Token], ends: dict[int, int], state: State) -> list[Node
 
 
 def _has_blocks(stretch: Stretch, src: str) -> bool:
-    return stretch.kind is not Kind.PROSE or bool(_HEADING_LINE.search(src, stretch.start, stretch.end))
+    return stretch.kind is not StretchKind.PROSE or bool(_HEADING_LINE.search(src, stretch.start, stretch.end))
 
 
 def _is_markup(tag: Tag, is_paired: bool, state: State) -> bool:

@@ -9,7 +9,14 @@ from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.block import CODE, HEADING
 from mdkc_action.markdown.edits import Edit, apart, closed_up, line_before
 from mdkc_action.markdown.headings import NO_ANCHOR
-from mdkc_action.markdown.invisibility import UNSEARCHED_ATTRIBUTES, hides, is_tab_panel, selectors_of
+from mdkc_action.markdown.invisibility import (
+    UNSEARCHED_ATTRIBUTES,
+    hides,
+    hiding_selectors,
+    is_tab_panel,
+    never_shown,
+    selectors_of,
+)
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.tags import EMPTY_ELEMENTS
 from mdkc_action.markdown.withheld import is_restricted
@@ -112,8 +119,6 @@ def _names_a_few(audience: str) -> bool:
 
 def _styled_away(state: State) -> set[str]:
     """Give the classes and ids that the page's own styles hide. A style in a code block is only an example."""
-    from mdkc_action.components.page_styles import hiding_selectors, never_shown
-
     styles = [found[1] for found in re.finditer(_STYLE, state.src) if _opens_a_block(found.start(), state)]
     selectors = hiding_selectors("\n".join(styles))
     return selectors and never_shown(selectors, state.src)

@@ -7,9 +7,10 @@ from operator import attrgetter
 from textwrap import dedent
 from typing import NamedTuple
 
-from mdkc_action.components import components, inline, names
+from mdkc_action.components import names, properties
 from mdkc_action.components.blocks import BlockWriter
-from mdkc_action.components.elements import Element, Kind, Node, Stretch, Value
+from mdkc_action.components.elements import Element, Node, Stretch, StretchKind, TextValue
+from mdkc_action.components.one_line import as_prose, bare_text, decode, inline_element, is_unseen, one_line
 from mdkc_action.components.tables import escape_pipes, rows_of, write_table
 from mdkc_action.markdown.block import CALLOUT, COMPONENT, HEADING, PARAGRAPH, START, TABLE, WRAPPER
 from mdkc_action.markdown.edits import SourceLines, line_before, margin_of
@@ -59,14 +60,14 @@ class _Rewriter:
         writer, position = self.writer, 0
         for node in nodes:
             if isinstance(node, Stretch):
-                text, is_code = self._src[node.start : node.end], node.kind is not Kind.PROSE
-                writer.copy(node.start, inline.decode(text) if parent and not is_code else text, is_code)
+                text, is_code = self._src[node.start : node.end], node.kind is not StretchKind.PROSE
+                writer.copy(node.start, decode(text) if parent and not is_code else text, is_code)
                 continue
             writer.move_to(node.start)
             writer.drop_tag()
-            if isinstance(node, Value):
-                writer.write(inline.as_prose(node.text))
-            elif not inline.is_unseen(node):
+            if isinstance(node, TextValue):
+                writer.write(as_prose(node.text))
+            elif not is_unseen(node):
                 self._element(node, parent, position)
                 position += 1
             writer.move_to(node.end)
@@ -75,19 +76,19 @@ class _Rewriter:
     def _element(self, element: Element, parent: Element | None, position: int) -> None:
         writer, leaf = self.writer, self._state.leaf_at(element.start)
         if leaf and leaf.kind & (TABLE | HEADING) and not leaf.is_tag and element.end <= leaf.end:
-            text = inline.inline_element(element, self._src)
+            text = inline_element(element, self._src)
             is_badge = leaf.kind == HEADING and re.compile(BADGE_TAG).match(self._src, element.start)
             if is_badge and text and self._src[element.start - 1] != "[":
                 text = " " + text
             writer.write(escape_pipes(text) if leaf.kind == TABLE else text)
-        elif element.is_html and element.name in names.BLOCK_ELEMENTS and not components.tab_label(element, parent, 0):
+        elif element.is_html and element.name in names.BLOCK_ELEMENTS and not properties.tab_label(element, parent, 0):
             self._html_block(element, parent, position)
         elif element.is_html and element.name == "br":
             writer.end_line()
         elif self._spans_blocks(element) or (self._has_own_lines(element) and _is_component(element, parent)):
             self._component(element, parent, position)
         else:
-            writer.write(inline.inline_element(element, self._src))
+            writer.write(inline_element(element, self._src))
 
     def _spans_blocks(self, element: Element) -> bool:
         return element.has_blocks or bool(_BLANK_LINE.search(self._src, element.tag.end, element.inner_end))
@@ -102,7 +103,7 @@ class _Rewriter:
         writer, name = self.writer, element.name
         if name in ("pre", "textarea"):
             inner = [child for child in element.children if isinstance(child, Element)]
-            language = _LANGUAGE.search(" ".join(components.text_of(one, "class") for one in [element, *inner[:1]]))
+            language = _LANGUAGE.search(" ".join(properties.text_of(one, "class") for one in [element, *inner[:1]]))
             self._code(element, language[1] if language else "")
         elif name == "hr":
             writer.write_block(["***"])
@@ -119,16 +120,16 @@ class _Rewriter:
             self._content(element, "> ")
             writer.end_block()
         else:
-            kind = components.callout_kind(element)
-            is_said = kind and inline.bare_text(element.children[:3], self._src).strip(" \n*").startswith(kind)
+            kind = properties.callout_kind(element)
+            is_said = kind and bare_text(element.children[:3], self._src).strip(" \n*").startswith(kind)
             role = CALLOUT if kind or name in ("figure", "aside") else COMPONENT if name == "details" else WRAPPER
-            self._box(element, role, "" if is_said else components.heading_line(element))
+            self._box(element, role, "" if is_said else properties.heading_line(element))
 
     def _title(self, element: Element, parent: Element | None) -> None:
-        words = inline.one_line(element.children, self._src).strip()
+        words = one_line(element.children, self._src).strip()
         is_in_demo = element.name == "h1" and parent and element.start >= self._first_words_end
         if words and _HEADING.fullmatch(element.name) and not is_in_demo:
-            self.writer.write_heading(int(element.name[1]), words, components.text_of(element, "id"))
+            self.writer.write_heading(int(element.name[1]), words, properties.text_of(element, "id"))
         else:
             self.writer.write_block([f"**{words}**" if words and "**" not in words else words])
 
@@ -141,23 +142,23 @@ class _Rewriter:
         return len(self._src)
 
     def _component(self, element: Element, parent: Element | None, position: int) -> None:
-        language = components.code_language(element, parent)
+        language = properties.code_language(element, parent)
         if self._src.startswith("{{%", element.start):
             language = None
-        if label := components.tab_label(element, parent, position):
+        if label := properties.tab_label(element, parent, position):
             self._box(element, CALLOUT, f"**{label}**", label, language)
         elif language is not None and not element.has_blocks:
             self._code(element, language)
-        elif picture := components.picture(element):
+        elif picture := properties.picture(element):
             self.writer.write_block([picture])
-            self.writer.write_block([components.text_of(element, "caption", "title" if "![" in picture else "")])
+            self.writer.write_block([properties.text_of(element, "caption", "title" if "![" in picture else "")])
             if element.name not in ("video", "audio", "iframe"):  # what these hold is for browsers that lack them
                 self._box(element, WRAPPER, "")
-        elif components.target_of(element) and not components.title_of(element) and not self._spans_blocks(element):
-            self.writer.write_block([inline.inline_element(element, self._src).strip()])
+        elif properties.target_of(element) and not properties.title_of(element) and not self._spans_blocks(element):
+            self.writer.write_block([inline_element(element, self._src).strip()])
         else:
-            role = COMPONENT if components.callout_kind(element) is None else CALLOUT
-            self._box(element, WRAPPER if element.is_html else role, components.heading_line(element))
+            role = COMPONENT if properties.callout_kind(element) is None else CALLOUT
+            self._box(element, WRAPPER if element.is_html else role, properties.heading_line(element))
 
     def _box(self, element: Element, role: str, line: str, tab: str = "", language: str | None = None) -> None:
         writer = self.writer
@@ -166,7 +167,7 @@ class _Rewriter:
         if is_box:
             writer.open_box()
         writer.write_block([line])
-        for lines in () if element.is_html or tab else components.more_blocks(element):
+        for lines in () if element.is_html or tab else properties.more_blocks(element):
             writer.write_block(lines)
         if language is None or self._src[element.tag.end : element.inner_end].lstrip().startswith("```"):
             self._content(element)
@@ -180,7 +181,7 @@ class _Rewriter:
         below = _FIRST_LINE.match(self._src, element.tag.end, element.end)
         # Indented code must keep its indentation, so it does not say where the content's margin is.
         starts_with_code = below and any(
-            isinstance(child, Stretch) and child.kind is Kind.INDENTED_CODE and child.start == below.start(1)
+            isinstance(child, Stretch) and child.kind is StretchKind.INDENTED_CODE and child.start == below.start(1)
             for child in element.children[:3]
         )
         self.writer.open(len(below[1].expandtabs(4)) if below and not starts_with_code else None, marker)
@@ -191,13 +192,13 @@ class _Rewriter:
 
     def _code(self, element: Element, language: str) -> None:
         code = element.tag.attributes.get("code")
-        values = [child.text for child in element.children if isinstance(child, Value)]
+        values = [child.text for child in element.children if isinstance(child, TextValue)]
         if len(values) == 1 and element.name != "pre":
             code = values[0]
         elif element.tag.notation.value != "<":
             code = dedent(self._src[element.tag.end : element.inner_end])
         elif not isinstance(code, str):
-            code = dedent(inline.bare_text(element.children, self._src))
+            code = dedent(bare_text(element.children, self._src))
         if code.strip():
             self.writer.end_block()
             self.writer.write_lines(fenced(code.rstrip().lstrip("\n").split("\n"), language), element.end)
@@ -206,7 +207,7 @@ class _Rewriter:
 
 def _is_component(element: Element, parent: Element | None) -> bool:
     if element.is_html:
-        return bool(components.tab_label(element, parent, 0))
+        return bool(properties.tab_label(element, parent, 0))
     return element.name not in ("badge", "link", "routelink", "routerlink", "kbd", "tooltip")
 
 

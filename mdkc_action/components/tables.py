@@ -2,9 +2,10 @@
 
 import re
 
-from mdkc_action.components import components, inline
+from mdkc_action.components import properties
 from mdkc_action.components.elements import Element, Node
 from mdkc_action.components.lines import LineWriter
+from mdkc_action.components.one_line import one_line
 
 _MAX_COLUMNS = 100
 _MAX_SPAN = 20
@@ -17,7 +18,7 @@ def rows_of(table: Element) -> list[Element]:
 def write_table(table: Element, writer: LineWriter, src: str) -> None:
     rows = rows_of(table)
     caption = [node for node in _parts(table) if not (isinstance(node, Element) and node.name == "tr")]
-    writer.write_block([inline.one_line(caption, src).strip()])
+    writer.write_block([one_line(caption, src).strip()])
     writer.end_block()
     grid = _grid(rows, src)
     width = max(map(len, grid))
@@ -42,7 +43,7 @@ def _grid(rows: list[Element], src: str) -> list[list[str]]:
     for number, row in enumerate(rows):
         cells: list[str] = []
         for node in row.children:
-            text = escape_pipes(inline.one_line([node], src).strip())
+            text = escape_pipes(one_line([node], src).strip())
             if not text and not (isinstance(node, Element) and node.name in ("td", "th")):
                 continue
             while covered_to.get(len(cells), 0) > number and len(cells) < _MAX_COLUMNS:
@@ -55,7 +56,7 @@ def _grid(rows: list[Element], src: str) -> list[list[str]]:
 
 
 def _span(cell: Node, key: str) -> int:
-    span = components.text_of(cell, key) if isinstance(cell, Element) else ""
+    span = properties.text_of(cell, key) if isinstance(cell, Element) else ""
     return int(span) if span.isdecimal() and len(span) < 9 else 1
 
 

@@ -8,11 +8,11 @@ from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.expansion.filler import Filler
 from mdkc_action.expansion.template_reader import BlockReader, Scope
 from mdkc_action.expansion.template_tags import Marks, TemplateNode, TemplateTag
-from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit
 from mdkc_action.markdown.state import State
 from mdkc_action.markdown.syntax import Extension
 from mdkc_action.markdown.tags import pair_brace_tags, read_tag
+from mdkc_action.markdown.withheld import without_credentials
 from mdkc_action.readers.template_values import UnresolvedError
 
 _STATEMENT = (

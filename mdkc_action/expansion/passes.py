@@ -1,4 +1,7 @@
-"""The passes that turn a page's source into the Markdown that its site reads."""
+"""The passes that turn a page's source into the Markdown that its site reads.
+
+The site's own come first, as its filler lists them. The tables at the end list the others.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -23,11 +26,11 @@ MAX_ROUNDS = 15
 
 _CONDITIONAL_DIRECTIVE = r"\{(?:only|ifconfig|todo|raw|comment|meta|eval-rst|code-cell|toctree)\}"
 _HIDING_LIST = r"\{[^{}\n]{0,300}?(?:hid|none|invisible|-only)"
-_DIRECTIVE_SIGNS = (r"\{(?<=[`~: ]\{)[-\w:]++\}.*+\n *+[-:]", r"::: [-\w.:]++\n\n? ", r"/// ?\w.*+\n    ")
+_DIRECTIVE_SIGNS = (r"\{(?<=[`~: ]\{)[-\w:]++\}.{0,300}+\n *+[-:]", r"::: [-\w.:]++\n\n? ", r"/// ?\w.{0,300}+\n    ")
 
 
 @dataclass
-class Draft:
+class SourceText:
     """The text of a page, or of a file that it includes, between two passes. What is before `start` stays as it is."""
 
     text: str
@@ -45,41 +48,41 @@ class Draft:
     def obeys(self, *extensions: Extension) -> bool:
         return any(extension in self.syntax.extensions for extension in extensions)
 
-    def after(self, edits: list[Edit]) -> "Draft":
+    def after(self, edits: list[Edit]) -> "SourceText":
         if not edits:
             return self
         text, source_lines = edited(self.text, edits, self.source_lines)
         return replace(self, text=text, source_lines=source_lines)
 
 
-Pass = Callable[[Draft], Iterable[Edit]]
+Pass = Callable[[SourceText], Iterable[Edit]]
 
 
-def expand(draft: Draft) -> Draft:
+def expand(source: SourceText) -> SourceText:
     """Conditions are decided before any include is followed, since an include may stand under one."""
-    for site_pass in draft.filler.text_passes():
-        draft = draft.after(site_pass(draft.text, draft.start, draft.files))
-    draft = _decided(draft)
-    for one in _AFTER_CONDITIONS:
-        draft = draft.after(apart(list(one(draft))))
-    return draft
+    for site_pass in source.filler.text_passes():
+        source = source.after(site_pass(source.text, source.start, source.files))
+    source = _decided(source)
+    for find_edits in _AFTER_CONDITIONS:
+        source = source.after(apart(list(find_edits(source))))
+    return source
 
 
-def _decided(draft: Draft) -> Draft:
+def _decided(source: SourceText) -> SourceText:
     """Start again whenever a pass takes something out, since branches can nest."""
     for _ in range(MAX_ROUNDS):
-        edits = next(filter(None, (list(one(draft)) for one in _CONDITIONS)), None)
+        edits = next(filter(None, (list(find_edits(source)) for find_edits in _CONDITIONS)), None)
         if not edits:
-            return draft
-        draft = draft.after(closed_up(apart(edits), draft.text))
+            return source
+        source = source.after(closed_up(apart(edits), source.text))
     raise DocumentError(f"its conditions are nested more than {MAX_ROUNDS} deep. Flatten them")
 
 
-def _long_comments(draft: Draft) -> Iterator[Edit]:
+def _long_comments(source: SourceText) -> Iterator[Edit]:
     """Find the comments that the parser does not: kramdown's, and those that run past their block or never end."""
-    text, state = draft.text, draft.state
+    text, state = source.text, source.state
     for sign, opening, closing in (inline.HTML_COMMENT, inline.MDX_COMMENT, inline.KRAMDOWN_COMMENT):
-        position = draft.start if _has(opening, draft) else len(text)
+        position = source.start if _has(opening, source) else len(text)
         while (found := state.search_prose(opening, sign, position)) and (leaf := state.leaf_at(found.start())):
             position, end = found.end(), state.search(closing, found.end())
             if end and end.end() <= leaf.end and opening != inline.KRAMDOWN_COMMENT.opening:
@@ -87,81 +90,81 @@ def _long_comments(draft: Draft) -> Iterator[Edit]:
             elif end and text.find(sign, found.start() + len(sign), end.start()) < 0:
                 yield Edit(found.start(), end.end(), "")  # else the opening is text, and the closing another comment's
             elif not end and text[found.start() - 1] == "\n":
-                draft.filler.withhold(f"{sign}, which is never closed", UnresolvedError())
+                source.filler.withhold(f"{sign}, which is never closed", UnresolvedError())
                 yield Edit(found.start(), len(text), "")
                 return
 
 
 # Each of the next passes loads its module only for a page that has a sign of its syntax.
-def _branches(draft: Draft) -> Iterator[Edit]:
-    if draft.obeys(Extension.PERCENT_TAGS) and _has(r"\{%", draft):
+def _branches(source: SourceText) -> Iterator[Edit]:
+    if source.obeys(Extension.PERCENT_TAGS) and _has(r"\{%", source):
         from mdkc_action.expansion.brace_tags import choose_branches
 
-        yield from choose_branches(draft.state, draft.start, draft.files, draft.filler)
+        yield from choose_branches(source.state, source.start, source.files, source.filler)
 
 
-def _restricted_blocks(draft: Draft) -> Iterator[Edit]:
-    if draft.obeys(Extension.PERCENT_TAGS, Extension.SHORTCODES) and _has(r"\{(?:%|\{<)", draft):
+def _restricted_blocks(source: SourceText) -> Iterator[Edit]:
+    if source.obeys(Extension.PERCENT_TAGS, Extension.SHORTCODES) and _has(r"\{(?:%|\{<)", source):
         from mdkc_action.expansion.brace_tags import find_restricted
 
-        yield from find_restricted(draft.state, draft.start, draft.filler)
+        yield from find_restricted(source.state, source.start, source.filler)
 
 
-def _conditional_directives(draft: Draft) -> Iterator[Edit]:
-    if draft.obeys(Extension.MYST_COMMENTS) and _has(_CONDITIONAL_DIRECTIVE, draft):
+def _conditional_directives(source: SourceText) -> Iterator[Edit]:
+    if source.obeys(Extension.MYST_COMMENTS) and _has(_CONDITIONAL_DIRECTIVE, source):
         from mdkc_action.expansion.myst import choose_directives
 
-        yield from choose_directives(draft.state.blocks, draft.state, draft.filler)
+        yield from choose_directives(source.state.blocks, source.state, source.filler)
 
 
-def _hiding_attribute_lists(draft: Draft) -> Iterator[Edit]:
-    if not draft.state.is_mdx and (_has(_HIDING_LIST, draft) or ":class:" in draft.text):
+def _hiding_attribute_lists(source: SourceText) -> Iterator[Edit]:
+    if not source.state.is_mdx and (_has(_HIDING_LIST, source) or ":class:" in source.text):
         from mdkc_action.expansion.attribute_lists import find_hidden_blocks
 
-        yield from find_hidden_blocks(draft.state)
+        yield from find_hidden_blocks(source.state)
 
 
-def _site_conditions(draft: Draft) -> list[Edit]:
-    return draft.filler.choose_parsed(draft.state, draft.start, draft.files)
+def _site_conditions(source: SourceText) -> list[Edit]:
+    return source.filler.choose_parsed(source.state, source.start, source.files)
 
 
-def _values_and_includes(draft: Draft) -> list[Edit]:
+def _values_and_includes(source: SourceText) -> list[Edit]:
     """They are one pass, so that a value is never read as an include."""
-    edits = draft.filler.fill_parsed(draft.state, draft.start, draft.files)
-    directives = find_directives(draft.state, draft.start, draft.files.trail[-1])
-    return edits + include_edits(directives, draft.text, draft.files, draft.filler, partial(_included, draft))
+    edits = source.filler.fill_parsed(source.state, source.start, source.files)
+    directives = find_directives(source.state, source.start, source.files.trail[-1])
+    return edits + include_edits(directives, source.text, source.files, source.filler, partial(_included, source))
 
 
-def _included(outer: Draft, properties: Mapping[str, Any], path: str, text: str) -> str:
+def _included(outer: SourceText, properties: Mapping[str, Any], path: str, text: str) -> str:
     """Give included Markdown with its own includes in place, and without its front matter and imports."""
     if not is_markdown(path):
         return text
     filler, outer_properties = outer.filler, outer.filler.properties
     filler.properties = properties
     try:
-        draft = _decided(Draft(text[read_front_matter(text).end :] or "\n", 0, outer.syntax, outer.files, filler))
-        edits = [Edit(block.start, block.end - 1, "") for block in draft.state.imports] + _values_and_includes(draft)
+        source = _decided(SourceText(text[read_front_matter(text).end :] or "\n", 0, outer.syntax, outer.files, filler))
+        edits = [Edit(block.start, block.end - 1, "") for block in source.state.imports] + _values_and_includes(source)
     finally:
         filler.properties = outer_properties
-    return apply_edits(draft.text, apart(edits)).strip("\n")
+    return apply_edits(source.text, apart(edits)).strip("\n")
 
 
-def _directive_options(draft: Draft) -> Iterator[Edit]:
-    if not draft.state.is_mdx and any(_has(sign, draft) for sign in _DIRECTIVE_SIGNS):
+def _directive_options(source: SourceText) -> Iterator[Edit]:
+    if not source.state.is_mdx and any(_has(sign, source) for sign in _DIRECTIVE_SIGNS):
         from mdkc_action.expansion.unprinted import find_options
 
-        yield from find_options(draft.state, draft.start)
+        yield from find_options(source.state, source.start)
 
 
-def _highlighter_comments(draft: Draft) -> Iterator[Edit]:
-    if draft.obeys(Extension.HIGHLIGHTER_COMMENTS) and ("[!code " in draft.text or "highlight-" in draft.text):
+def _highlighter_comments(source: SourceText) -> Iterator[Edit]:
+    if source.obeys(Extension.HIGHLIGHTER_COMMENTS) and ("[!code " in source.text or "highlight-" in source.text):
         from mdkc_action.expansion.unprinted import find_highlighter_comments
 
-        yield from find_highlighter_comments(draft.state, draft.start)
+        yield from find_highlighter_comments(source.state, source.start)
 
 
-def _has(pattern: str, draft: Draft) -> re.Match[str] | None:
-    return inline.compiled(pattern).search(draft.text, draft.start)
+def _has(pattern: str, source: SourceText) -> re.Match[str] | None:
+    return inline.compiled(pattern).search(source.text, source.start)
 
 
 _CONDITIONS: tuple[Pass, ...] = (

@@ -18,9 +18,8 @@ from mdkc_action.expansion.template_tags import (
     find_tags,
     nest,
 )
-from mdkc_action.markdown.credentials import without_credentials
 from mdkc_action.markdown.edits import Edit, apply_edits
-from mdkc_action.markdown.withheld import without_texts
+from mdkc_action.markdown.withheld import without_credentials, without_texts
 from mdkc_action.readers.template_values import Opaque, UnresolvedError
 
 MAX_STEPS = 200_000

@@ -70,7 +70,7 @@ class Document:
         if any(code.is_element for code in self.code):
             return True
         starts, ends = [start, *self._code_ends], [*self._code_starts, len(self.text)]
-        prose, syntax = "".join(map(self.visible, starts, ends)), self.state.syntax
+        prose, syntax = "\n\n".join(map(self.visible, starts, ends)), self.state.syntax
         reads_braces = self.state.is_mdx or (syntax.extensions & _READS_BRACES and not syntax.is_guess)
         return bool((reads_braces and "{" in prose) or ("<" in prose and inline.search("<[A-Za-z/>]", prose)))
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from mdkc_action.markdown import inline
 from mdkc_action.markdown.anchors import target_id
 from mdkc_action.markdown.block import HEADING, HIDDEN, Block
-from mdkc_action.markdown.inline import compiled
 from mdkc_action.markdown.prose import without_markup
 from mdkc_action.markdown.syntax import Syntax
 
@@ -95,9 +94,8 @@ def _take_id(heading: Block, src: str, syntax: Syntax) -> str | None:
         heading.title = title.removesuffix(attributes[0]).rstrip()
         if named := re.search(_ID, attributes[0]):
             return named[1]
-    if (below := "{" in src[heading.end : heading.end + 9] and compiled(_NEXT_LINE).match(src, heading.end)) and (
-        named := re.search(_ID, below[1])
-    ):
+    below = src[heading.end : heading.end + MAX_TITLE]
+    if "{" in below and (attributes := re.match(_NEXT_LINE, below)) and (named := re.search(_ID, attributes[1])):
         return named[1]
     return heading.anchor
 

@@ -19,9 +19,9 @@ QUOTE_MARKS = r"\n(?:[ \t]*+>)++"
 _SAME_BLOCK = rf"\n(?![ \t>]*+(?:[\n|]|#++ |{LIST_MARKER} ))"
 CODE_SPAN = rf"`(?P<ticks>`{{0,4}}+)(?!`)(?P<code>(?:[^`\n]++|{_SAME_BLOCK}|(?!`(?P=ticks)(?!`))`++)*+)`(?P=ticks)"
 # A site may not read mathematics, so nothing that would hide text counts as part of a formula.
-_TEX = r"[^$\n`<{]++|<(?![!/A-Za-z])|\{(?![%/])"
+_TEX = r"[^$\n`<{]++|<(?![!/A-Za-z])|\{(?![%/]|\{[<%])"
 MATH_SPAN = (
-    rf"\$\$(?:{_TEX}|<(?=\w)|\n(?![ \t>]*+\n)|\$(?!\$))++\$\$"
+    rf"\$\$(?:{_TEX}|<(?=\w)(?![^<>$]*+>)|\n(?![ \t>]*+\n)|\$(?!\$))++\$\$"
     rf"|\$(?=[^\s{{][^$\n]{{0,199}}+\$)(?:{_TEX})++(?<=[^\s(\[])\$(?![\w{{])"
 )
 _LITERAL = rf"{CODE_SPAN}|`++|\\.|{MATH_SPAN}|(?s:.)"

@@ -1,9 +1,7 @@
-"""Text that is left out of a page because it cannot be told whether readers see it."""
+"""Text that is left out of a page because it may be secret, or it cannot be told whether readers see it."""
 
 import re
 from typing import NamedTuple
-
-from mdkc_action.markdown.credentials import without_credentials
 
 _MAX_CONSTRUCT = 200
 # Sites give such names to blocks that are for authors, for staff or for readers who have signed in.
@@ -15,6 +13,13 @@ _RESTRICTED = (
     r"|auth(?:gate|guard|required)|requires?(?:auth|login|role)|has(?:role|permission)|feature(?:flag|gate|toggle)"
     r"|if|unless|conditional(?:content|text|block)?|showif|hugoencryptor"
 )
+# A site passes a property or an argument of such a name to a widget, and never prints it.
+_CREDENTIAL = (
+    r"(?i:[-\w]{0,40}?(?:token|secret|passw(?:or)?d|passphrase|credential|bearer|jwt|cookie|signature|auth(?!or(?!iz)))"
+    r"[-\w]{0,40}+|[-\w]{0,40}(?:(?<!data)(?<!sort)key|dsn|pwd|webhook))"
+)
+_VALUE = r""""[^"]*+"|'[^']*+'|`[^`]*+`|[^\s"'`,()%>{}]++"""
+_CREDENTIAL_ARGUMENT = rf"[\s,]{{0,20}}+(?<![-\w]){_CREDENTIAL}\s*+[=:]\s*+(?:{_VALUE})"
 
 
 class Withheld(NamedTuple):
@@ -41,3 +46,12 @@ def without_texts(expression: str) -> str:
 def may_mark_text(text: str) -> bool:
     """Say quickly whether a file may mark a passage against assistants, or against search."""
     return bool(re.search(r"(?i)<llm-?exclude|<Visibility|data-search-exclude|data-pagefind-ignore", text))
+
+
+def is_credential(name: str) -> bool:
+    return bool(re.fullmatch(_CREDENTIAL, name))
+
+
+def without_credentials(syntax: str) -> str:
+    """Take such arguments out of template syntax that stays in the text."""
+    return re.sub(_CREDENTIAL_ARGUMENT, "", syntax) if "=" in syntax or ":" in syntax else syntax

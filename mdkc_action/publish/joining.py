@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mdkc_action.index.record import PLAIN_CUT, Cut, Record
 
 
-class _Piece(NamedTuple):
+class _PlacedChunk(NamedTuple):
     """One chunk. A merged record has several."""
 
     place: int
@@ -44,18 +44,18 @@ def join_page(records: Sequence[Record]) -> JoinedPage:
     return JoinedPage("".join(texts).split("\n"), places)
 
 
-def _pieces(records: Sequence[Record]) -> Iterator[_Piece]:
+def _pieces(records: Sequence[Record]) -> Iterator[_PlacedChunk]:
     """Records are in the order of their first chunks, so those that are not merged fill the places that are left."""
     taken = {part.get("place") for record in records for part in record["parts"] or ()}
     free = (place for place in count() if place not in taken)
     for position, record in enumerate(records):
         if not record["parts"] or "place" not in record["parts"][0]:  # an older format does not say where its parts end
-            yield _Piece(next(free), record["text"], record["cut"] or PLAIN_CUT, position)
+            yield _PlacedChunk(next(free), record["text"], record["cut"] or PLAIN_CUT, position)
             continue
         lines, start = record["text"].split("\n"), 0
         for part in record["parts"]:
             end = start + part["line_count"]
-            yield _Piece(part["place"], "\n".join(lines[start:end]), part["cut"] or PLAIN_CUT, position)
+            yield _PlacedChunk(part["place"], "\n".join(lines[start:end]), part["cut"] or PLAIN_CUT, position)
             start = end + 1
 
 

@@ -157,7 +157,7 @@ class _Expressions:
 
     def _property(self, key: str, code: str, offset: int) -> Any:
         """Give a property's value if the component prints it or is hidden by it, and otherwise None."""
-        from mdkc_action.components.components import prints_property
+        from mdkc_action.components.properties import prints_property
 
         if key in ("hidden", *names.CONDITIONS):
             try:

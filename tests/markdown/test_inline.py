@@ -15,7 +15,7 @@ SITE = {"site": "mkdocs", "site_url": "https://garden.test/", "docs_dir": "docs"
 LITERALS = [
     "$H[k](t)$",
     "$a < H[k](t)$",
-    "$$H[k](t)$$",
+    "$$a <b H[k](t)$$",
     "$$\nH[k](t) = 1\n$$",
     "`H[k](t)`",
     "``H`[k](t)``",
@@ -48,7 +48,15 @@ def test_prices_are_no_formula():
     assert shown(text, "docs/a.md", **SITE) == "From $5 for [one](https://garden.test/b.png) to $9."
 
 
-@pytest.mark.parametrize("text", ["$$ <!-- Secret --> $$", "$a<!--Secret-->b$", "$$ <b hidden>Secret</b> $$"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$ <!-- Secret --> $$",
+        "$a<!--Secret-->b$",
+        "$$ <b hidden> $$ Secret</b>",
+        "$$ {{< internal >}}Secret{{< /internal >}} $$",
+    ],
+)
 def test_dollar_signs_protect_nothing_that_is_hidden(text):
     assert "Secret" not in shown(f"Pay {text} now.")
 

@@ -3,8 +3,8 @@
 import re
 from html import unescape
 
-from mdkc_action.components import components, names
-from mdkc_action.components.elements import Element, Node, Stretch, Value
+from mdkc_action.components import names, properties
+from mdkc_action.components.elements import Element, Node, Stretch, TextValue
 from mdkc_action.markdown import inline
 from mdkc_action.markdown.source import code_span
 from mdkc_action.markdown.tags import unescape_entities
@@ -45,7 +45,7 @@ def bare_text(nodes: list[Node], src: str) -> str:
     for node in nodes:
         if isinstance(node, Stretch):
             pieces.append(unescape_entities(src[node.start : node.end]))
-        elif isinstance(node, Value):
+        elif isinstance(node, TextValue):
             pieces.append(node.text)
         elif not is_unseen(node):
             pieces.append("\n" if node.name == "br" else bare_text(node.children, src))
@@ -57,35 +57,35 @@ def inline_element(element: Element, src: str) -> str:
     if is_unseen(element):
         return ""
     if name in names.CODE_SPANS and not any(_is_link_or_key(child) for child in element.children):
-        code = bare_text(element.children, src) or components.text_of(element, "code")
+        code = bare_text(element.children, src) or properties.text_of(element, "code")
         return _around(_LINE_BREAK.sub(" ", code), code_span(" ".join(code.split())))
     content = one_line(element.children, src)
     words = content.strip()
-    if picture := components.picture(element):
-        return " ".join(filter(None, [picture, components.text_of(element, "caption")]))
+    if picture := properties.picture(element):
+        return " ".join(filter(None, [picture, properties.text_of(element, "caption")]))
     if element.is_html and name in names.EMPHASIS:
         mark = names.EMPHASIS[name]
         return _around(content, f"{mark}{words}{mark}" if words and not words.startswith(mark) else words)
-    if element.is_html and name == "abbr" and (meaning := components.text_of(element, "title")):
+    if element.is_html and name == "abbr" and (meaning := properties.text_of(element, "title")):
         return _around(content, f"{words} ({meaning})")
     if element.is_html and name == "sup" and _EXPONENT.fullmatch(words):
         return f"^{words}"
     if element.is_html and (name in names.BLOCK_ELEMENTS or name == "br"):
         return f" {words} "
     if element.is_html:
-        return _around(content, components.link(words, components.text_of(element, "href")))
-    if name in names.PARAMETERS or components.callout_kind(element):
-        return f"{components.heading_line(element)} {words}"
+        return _around(content, properties.link(words, properties.text_of(element, "href")))
+    if name in names.PARAMETERS or properties.callout_kind(element):
+        return f"{properties.heading_line(element)} {words}"
     shown = (
-        words or components.title_of(element) or " ".join(" ".join(lines) for lines in components.more_blocks(element))
+        words or properties.title_of(element) or " ".join(" ".join(lines) for lines in properties.more_blocks(element))
     )
-    return _around(content, components.link(shown, components.target_of(element)))
+    return _around(content, properties.link(shown, properties.target_of(element)))
 
 
 def _node(node: Node, src: str) -> str:
     if isinstance(node, Stretch):
         return decode(src[node.start : node.end])
-    return as_prose(node.text) if isinstance(node, Value) else inline_element(node, src)
+    return as_prose(node.text) if isinstance(node, TextValue) else inline_element(node, src)
 
 
 def _is_link_or_key(node: Node) -> bool:

@@ -6,10 +6,10 @@ from typing import Any
 
 from mdkc_action.components import names
 from mdkc_action.components.elements import Element
-from mdkc_action.markdown.credentials import is_credential
 from mdkc_action.markdown.links import as_target
 from mdkc_action.markdown.source import code_span, fenced
 from mdkc_action.markdown.tags import Notation
+from mdkc_action.markdown.withheld import is_credential
 
 _DESCRIPTIONS = ("subtitle", "description", "caption", "message")
 _COMMANDS = ("code", "command", "cmd", "cli")

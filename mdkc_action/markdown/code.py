@@ -10,7 +10,7 @@ from mdkc_action.markdown.state import State
 # The content of a list, quote or container is parsed on demand, and without one of these it holds no code.
 _SIGNS_OF_CODE = ("```", "     ", "~~~", ":::", "{{", "{%", "<pre", "<PRE", "<textarea", "<TEXTAREA", "\t")
 _PRE = r"(?is)<(pre|textarea)\b[^<>]*+>(.*?)</\1>"
-_DESCRIPTION = r"(?m)^ {0,40}+: ++"
+_DESCRIPTION = r"\n( {0,40}+: ++)"
 
 
 class Code(NamedTuple):
@@ -54,12 +54,15 @@ def _find_unfenced(block: Block, above: Block | None, state: State, quotes: int)
     """Indented lines straight under a container's opener are not code, but its options or its text."""
     if block.is_tag and (element := compiled(_PRE).search(state.src, block.start, block.end)):
         yield Code(block.start, element.end(), element.span(2), quotes, is_element=True)
-    elif (
-        above and above.kind == PARAGRAPH and (mark := compiled(_DESCRIPTION).search(state.src, above.start, above.end))
-    ):
-        yield from _find_in_margin(block.start, block.end, len(mark[0]), state)
+    elif above and above.kind == PARAGRAPH and (mark := _description_mark(state.src[above.start : above.end])):
+        yield from _find_in_margin(block.start, block.end, len(mark), state)
     elif not (above and above.kind == OPENER and above.end == block.start):
         yield Code(block.start, block.end, (block.start, block.end), quotes)
+
+
+def _description_mark(paragraph: str) -> str:
+    found = compiled(_DESCRIPTION).search("\n" + paragraph)
+    return found[1] if found else ""
 
 
 def _find_in_margin(start: int, end: int, margin: int, state: State) -> Iterator[Code]:

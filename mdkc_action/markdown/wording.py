@@ -43,7 +43,7 @@ def passage_for_model(prose_and_code: tuple[str, ...], section_path: Collection[
 
 def _said(prose_and_code: tuple[str, ...], section_path: Collection[str], link_end: str) -> tuple[str, list[str]]:
     """Give the prose, less the words that do not count, and the code. `link_end` replaces each link's `](target)`."""
-    prose = f"\n\n{_CODE}\n\n".join(prose_and_code[::2])
+    prose = f"\n\n{_CODE}\n\n".join([stretch.strip("\n") for stretch in prose_and_code[::2]])
     # A title with nothing under it rides on whichever section comes first, and the path has its words already.
     while (bare := _BARE_HEADING.match(prose)) and plain_text(bare[1] or bare[2]) in section_path:
         prose = prose[bare.end() :]

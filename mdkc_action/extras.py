@@ -7,8 +7,12 @@ from importlib.util import find_spec
 from mdkc_action.errors import MdkcError
 
 
+def is_installed(*modules: str) -> bool:
+    return all(sys.modules.get(module) or find_spec(module) for module in modules)
+
+
 def require(extra: str, purpose: str, *modules: str) -> None:
-    if not all(sys.modules.get(module) or find_spec(module) for module in modules):
+    if not is_installed(*modules):
         raise MdkcError(f"{purpose} needs the extra mdkc-index[{extra}]. Install it with: {install_command(extra)}")
 
 

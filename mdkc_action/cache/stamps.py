@@ -30,6 +30,7 @@ class Stamp(NamedTuple):
     """Answers from before `need` and help requests were asked for."""
     site: str | None = None
     withheld: int = 0
+    gap: str | None = None
     sites: str = ""
     """What the page was last placed under, from `SiteMap.key`. Records do not tell this or the fields below."""
     changes_at: float | None = None
@@ -73,6 +74,7 @@ def stamp_records(records: list[Record], version: int) -> Stamp:
         sum(chunk.get("need") is None and not chunk["enrichment_error"] for chunk in paid),
         first["site"],
         first["withheld"],
+        first["gap"],
         address=first["url"] and first["url"].partition("#")[0],
         uses=pack_uses(first["uses"]),
     )

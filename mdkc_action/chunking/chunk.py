@@ -57,3 +57,5 @@ class Page(NamedTuple):
     """One entry for each passage that is left out because its condition cannot be decided."""
     not_for_assistants: Sequence[str] = ()
     """The passages that readers see and that the page marks against assistants. They are in no chunk."""
+    gap: str | None = None
+    """Why the page shows more than its source can give, if it does."""

@@ -11,6 +11,7 @@ from mdkc_action.expansion.files import IncludedFiles
 from mdkc_action.markdown.headings import MAX_TITLE
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.sites.gaps import page_gap
 from mdkc_action.sites.links import absolute_target
 from mdkc_action.sites.questions import page_context
 from mdkc_action.sites.site_map import SiteMap
@@ -57,6 +58,7 @@ def split_document(
         list(dict.fromkeys(filler.unresolved)),
         filler.withheld,
         list(dict.fromkeys(document.not_for_assistants)),
+        page_gap(path, text, front, bool(chunks), bool(filler.unresolved)) if page.site.url or place.site else None,
     )
 
 

@@ -54,6 +54,8 @@ def print_report(report: Report, as_json: bool = False, with_advice: bool = True
     say(report.summary())
     if (advice := report.advice()) and with_advice:
         say(advice)
+    for line in report.coverage.lines() if report.coverage and with_advice else ():
+        say(line)
 
 
 def print_notes(report: Report) -> None:

@@ -9,6 +9,7 @@ import typer
 from mdkc_action.cli.options import Location
 from mdkc_action.cli.output import say, say_json
 from mdkc_action.errors import MdkcError
+from mdkc_action.extras import require
 
 
 def export_command(
@@ -86,14 +87,20 @@ def show_command(
 def doctor_command(
     location: Location,
     built: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Check every address and anchor against this built site.")
+        Path | None, typer.Option(metavar="DIR", help="Check addresses, anchors and words against this built site.")
     ] = None,
+    fail_under: Annotated[
+        float, typer.Option(min=0, max=100, metavar="PERCENT", help="Exit with 1 if fewer of the pages are whole.")
+    ] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with every list whole.")] = False,
 ) -> None:
     """Say which sites were found, which files are left out and why, and which links are missing or broken."""
     from mdkc_action.doctor.examine import examine
 
+    if built and fail_under:
+        require("built", "Measuring against a built site", "selectolax", "html_to_markdown")
     findings = examine(location.open(read_only=True), built)
+    findings.fail_under = fail_under
     if as_json:
         say_json(findings.as_json())
     else:

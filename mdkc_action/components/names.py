@@ -1,5 +1,6 @@
 """What the names of elements and components mean. Sites and themes use much the same few."""
 
+import re
 from functools import lru_cache
 
 from mdkc_action.markdown.tags import EMPTY_ELEMENTS, Tag
@@ -45,6 +46,7 @@ TITLES = ("title", "label", "heading", "header", "summary", "tabname", "text", "
 
 CONDITIONS = ("if", "when", "condition", "showif", "show", "visible")
 """The properties by which a component is told whether to show its content."""
+_WITHOUT_TEXT = r"icon|logo|badge|space|divid|break|button|feedback|toc|cardlist|children|video|player|redirect|since"
 
 KNOWN_COMPONENTS = CALLOUTS | TABS | CODE_BLOCKS | IMAGES | MEDIA | LINKS | LAYOUT | VIDEO_HOSTS.keys()
 
@@ -58,3 +60,8 @@ def plain_name(name: str) -> str:
 def is_known_component(tag: Tag) -> bool:
     """Say whether what a shortcode or a `{% tag %}` shows can be told without its template."""
     return plain_name(tag.name) in KNOWN_COMPONENTS or "title" in tag.attributes or "text" in tag.attributes
+
+
+def shows_no_text(name: str) -> bool:
+    """Say whether a component that is empty is likely an ornament, a control or a list of other pages."""
+    return name in KNOWN_COMPONENTS or bool(re.search(_WITHOUT_TEXT, name))

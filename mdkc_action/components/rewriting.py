@@ -30,19 +30,22 @@ class Rewritten(NamedTuple):
     source_lines: SourceLines
     tags: list[str]
     """The tags that were replaced."""
+    unfilled: list[str]
+    """The components among them that stand for a block which only their own code could write."""
 
 
 def rewrite(nodes: list[Node], state: State) -> Rewritten:
     """The blocks of `state` move to the result."""
     rewriter = _Rewriter(state)
     rewriter.write_page(nodes)
-    return Rewritten(rewriter.writer.finish(), rewriter.writer.source_lines, _tags(nodes, state.src))
+    return Rewritten(rewriter.writer.finish(), rewriter.writer.source_lines, _tags(nodes, state.src), rewriter.unfilled)
 
 
 class _Rewriter:
     def __init__(self, state: State) -> None:
         self._state, self._src = state, state.src
         self.writer = BlockWriter(state)
+        self.unfilled: list[str] = []
 
     def write_page(self, nodes: list[Node]) -> None:
         """Keep the blocks that lie wholly between two elements or gaps."""
@@ -158,7 +161,11 @@ class _Rewriter:
             self.writer.write_block([inline_element(element, self._src).strip()])
         else:
             role = COMPONENT if properties.callout_kind(element) is None else CALLOUT
-            self._box(element, WRAPPER if element.is_html else role, properties.heading_line(element))
+            line = properties.heading_line(element)
+            is_empty = not (line or element.children or element.is_html or any(properties.more_blocks(element)))
+            if is_empty and not names.shows_no_text(element.name):
+                self.unfilled.append(self._src[element.start : element.end])
+            self._box(element, WRAPPER if element.is_html else role, line)
 
     def _box(self, element: Element, role: str, line: str, tab: str = "", language: str | None = None) -> None:
         writer = self.writer

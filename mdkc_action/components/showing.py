@@ -24,5 +24,6 @@ def show_components(document: Document, start: int, filler: Filler) -> Document:
         return document
     shown = rewrite(tree.nodes, document.state)
     filler.filled += shown.tags
+    filler.unresolved += shown.unfilled
     source_lines = traced(shown.source_lines, document.source_lines)
     return Document(shown.state, [], document.anchors, document.definitions, source_lines, document.not_for_assistants)

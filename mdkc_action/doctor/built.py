@@ -30,7 +30,7 @@ class _Html(HTMLParser):
             self.is_listed = False
 
 
-Link = tuple[str, str, str]
+PageLink = tuple[str, str, str]
 """A document's path, the route of its page, and a whole link to that page."""
 
 
@@ -38,33 +38,37 @@ def check_built(folder: Path, sites: list[Site], pages: list[Examined]) -> LinkF
     return check_links(folder, {site.name: _routes(site, pages) for site in sites if site.url})
 
 
-def check_links(folder: Path, by_site: dict[str | None, list[Link]]) -> LinkFindings:
+def check_links(folder: Path, by_site: dict[str | None, list[PageLink]]) -> LinkFindings:
     """Check the site that the folder seems to be built from, which is the one with the most pages in it."""
-    files = {file.relative_to(folder).as_posix() for file in folder.rglob("*.htm*") if file.is_file()}
-    if not (files := set(filter(is_built_page, files))):
+    if not (files := built_pages(folder)):
         raise MdkcError(f"--built: {folder} holds no HTML files. Build the site, and name the folder that it is in.")
     if not by_site:
         raise MdkcError("--built: no site has an address, so there are no links to check. Set site_url.")
-    site, its_routes = max(by_site.items(), key=lambda item: sum(bool(_file(route, files)) for _, route, _ in item[1]))
+    site, its_routes = max(
+        by_site.items(), key=lambda item: sum(bool(file_at(route, files)) for _, route, _ in item[1])
+    )
 
     @cache
     def html(name: str) -> _Html:
         return _Html(folder / name)
 
-    found, linked = LinkFindings(site, len(its_routes)), set()
+    found = LinkFindings(site, len(its_routes))
     for path, route, url in its_routes:
-        name, fragment = _file(route, files), url.partition("#")[2]
-        linked.add(name)
+        name, fragment = file_at(route, files), url.partition("#")[2]
         if name is None:
             found.missing.append(Finding(path, "no page is at this address", url))
-        elif fragment and not {fragment, unquote(fragment)} & html(name).ids:
+            continue
+        found.sources[name] = path
+        if fragment and not {fragment, unquote(fragment)} & html(name).ids:
             found.missing.append(Finding(path, "the page has no such anchor", url))
-    unlinked = [name for name in sorted(files - linked) if not name.endswith("404.html") and html(name).is_listed]
+    unlinked = [
+        name for name in sorted(files - found.sources.keys()) if "404.html" not in name and html(name).is_listed
+    ]
     found.without_record = [Finding(name, "it is generated, left out, or not Markdown") for name in unlinked]
     return found
 
 
-def _routes(site: Site, pages: list[Examined]) -> list[Link]:
+def _routes(site: Site, pages: list[Examined]) -> list[PageLink]:
     start = site.url or ""
     links = ((page.path, url) for page in pages if page.place.site == site.name for url in page.urls)
     return [
@@ -72,6 +76,11 @@ def _routes(site: Site, pages: list[Examined]) -> list[Link]:
     ]
 
 
-def _file(route: str, files: set[str]) -> str | None:
+def built_pages(folder: Path) -> set[str]:
+    files = (file.relative_to(folder).as_posix() for file in folder.rglob("*.htm*") if file.is_file())
+    return set(filter(is_built_page, files))
+
+
+def file_at(route: str, files: set[str]) -> str | None:
     """Find the file that a web server would give for a route."""
     return next((name for name in built_files(route) if name in files), None)

@@ -11,6 +11,7 @@ from mdkc_action.index.reader import read_index
 from mdkc_action.parallel import map_on_cores
 from mdkc_action.pipeline.behind import look_at
 from mdkc_action.pipeline.origin import Origin
+from mdkc_action.pipeline.report import Coverage
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.routes import home_page
 from mdkc_action.workspace import Workspace
@@ -29,6 +30,7 @@ def examine_build(workspace: Workspace, against: Path | None) -> Findings:
             for one in read_index(workspace.store())
         }
     found.pages = len(places)
+    found.coverage = Coverage(len(places), missing={"JavaScript": len(found.not_read)} if found.not_read else {})
     found.without_address = [Finding(path, _NO_ADDRESS) for path, place in places.items() if not place.url]
     top = home_page(places)
     home = places[top].url if top else None

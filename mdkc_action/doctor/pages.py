@@ -8,7 +8,7 @@ from mdkc_action.chunking.chunk import Chunk
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.markdown import inline
-from mdkc_action.markdown.links import target_of
+from mdkc_action.markdown.links import target_of, without_targets
 from mdkc_action.markdown.withheld import Withheld
 from mdkc_action.pipeline.document import parse_source
 from mdkc_action.repo.source import Source, read_text
@@ -33,14 +33,18 @@ class Examined(NamedTuple):
     templates: tuple[str, ...] = ()
     is_page: bool = False
     withheld: tuple[Withheld, ...] = ()
+    gap: str | None = None
+    words: frozenset[str] = frozenset()
+    """They are gathered only to be compared with a build's."""
 
 
-def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) -> Examined:
+def examine_file(source: Source, settings: Settings, sites: SiteMap, with_words: bool, path: str) -> Examined:
     try:
         page = parse_source(path, source, settings, sites).page
         if not page.chunks:
-            place = page.placement._replace(hidden=page.placement.hidden or "it has no text")
-            return Examined(path, place, withheld=tuple(page.withheld))
+            gap = None if page.placement.hidden else page.gap
+            place = page.placement._replace(hidden=page.placement.hidden or (None if gap else "it has no text"))
+            return Examined(path, place, withheld=tuple(page.withheld), gap=gap)
         written_ids = {"".join(groups) for groups in _WRITTEN_ID.findall(read_text(source, path) or "")}
     except (DocumentError, UnavailableError) as error:
         return Examined(path, Placement(None), str(error))
@@ -48,6 +52,7 @@ def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) 
     seen = [found[0] for part in prose for found in inline.find(_TEMPLATE, part)]
     text = "\n".join(chunk.text for chunk in page.chunks)
     left = [syntax[:_MAX_SHOWN] for syntax in page.unresolved[:_MAX_LISTED] if syntax.partition("\n")[0] in text]
+    titles = " ".join(title for chunk in page.chunks for title in chunk.section_path)
     templates = tuple(dict.fromkeys([*seen, *left]))
     return Examined(
         path,
@@ -59,7 +64,14 @@ def examine_file(source: Source, settings: Settings, sites: SiteMap, path: str) 
         templates=templates,
         is_page=True,
         withheld=tuple(page.withheld),
+        gap=page.gap,
+        words=frozenset(plain_words(f"{page.borrowed_title} {titles} {text}") if with_words else ()),
     )
+
+
+def plain_words(markdown: str) -> list[str]:
+    """Chinese and Japanese have no spaces, so there each character is a word."""
+    return re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]++", without_targets(markdown).lower())
 
 
 def _links(chunk: Chunk) -> Iterator[str]:

@@ -47,6 +47,8 @@ def _totals(report: Report, changes: Changes | None) -> str:
         lines.append(f"- **Spend:** {count(report.spend.calls, 'call')}, {report.spend.size()}")
     if advice := report.advice():
         lines.append(f"- **Sites:** {advice}")
+    if report.coverage and (said := " ".join(report.coverage.lines()).replace("--built DIR", "the input built")):
+        lines.append(f"- **From source:** {_text(said)}")
     if report.pending:
         lines.append(f"- **Pending:** {count(report.pending, 'chunk')}, left for the next run that can call the model")
     return "\n".join(lines)

@@ -9,7 +9,7 @@ FORMAT: Final = 3
 CHUNKER = 4  # raise it whenever the same document and settings would give other records
 STRUCTURE = "structure"
 
-_ADDED_IN_FORMAT_3: dict[str, Any] = {"built": False, "withheld": 0, "cut": None}
+_ADDED_IN_FORMAT_3: dict[str, Any] = {"built": False, "withheld": 0, "gap": None, "cut": None}
 _ADDED_IN_FORMAT_2: dict[str, Any] = {
     "need": None,
     "site": None,
@@ -168,6 +168,8 @@ class Record(_Identity, Lines, _Content, Enrichment):
     """What the document's links and templates asked of its site, with each answer or its hash. First record only."""
     withheld: int
     """How many of the document's passages are left out because they are in doubt. First record only."""
+    gap: str | None
+    """Why the page shows more than its source can give, such as `docstrings`. First record only."""
     chunker: int
     """Raised whenever chunk output changes."""
     fingerprint: str

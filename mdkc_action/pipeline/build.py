@@ -88,7 +88,9 @@ class _Builder(NamedTuple):
 
         _, source_blob, includes, fingerprint, _ = parsed.provenance
         empty = Stamp(NO_RECORDS, source_blob, includes, CHUNKER, fingerprint)
-        empty = empty._replace(uses=pack_uses(parsed.page.uses), withheld=len(parsed.page.withheld))
+        empty = empty._replace(
+            uses=pack_uses(parsed.page.uses), withheld=len(parsed.page.withheld), gap=parsed.page.gap
+        )
         stamp = stamp_records(records, NO_RECORDS) if records else empty
         stamp = plan.origin.stamp(stamp, parsed)
         data = encode(records)

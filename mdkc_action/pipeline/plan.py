@@ -23,6 +23,7 @@ from mdkc_action.pipeline.report import Spend
 from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.pipeline.source_files import SourceFiles, open_source_files
 from mdkc_action.repo.git import Status
+from mdkc_action.repo.links import following_links
 from mdkc_action.repo.process import GitError
 from mdkc_action.repo.selection import Shard, matcher
 from mdkc_action.repo.source import FolderSource, GitSource, Source, working_tree
@@ -188,11 +189,12 @@ def _open_source(
     repository, index = workspace.repository, workspace.index_in_repository or ""
     if not (repository and finish_status):
         return FolderSource(workspace.root), Status([], [], {}, [], {})
-    files, status = repository.staged_files(), finish_status()
+    (files, links), status = repository.staged_files_and_links(), finish_status()
     if staged:
-        return GitSource(repository, files, status.unmerged), status
+        return following_links(GitSource(repository, files, status.unmerged), links), status
     edited = [path for path in status.edited if not is_index_file(path, index)]
-    return working_tree(repository, files, status, edited), status
+    unchanged = {link: links[link] for link in links.keys() - {*status.gone, *status.edited}}
+    return following_links(working_tree(repository, files, status, edited), unchanged), status
 
 
 def _scope(options: Options) -> Callable[[str], bool]:

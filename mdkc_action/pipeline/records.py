@@ -87,6 +87,7 @@ def assemble(chunks: list[EnrichedChunk], provenance: Provenance, page: Page) ->
                 "includes": repeated if records else provenance.includes,
                 "uses": {} if records else dict(page.uses),
                 "withheld": 0 if records else len(page.withheld),
+                "gap": None if records else page.gap,
                 "chunker": CHUNKER,
                 "fingerprint": provenance.fingerprint,
             }

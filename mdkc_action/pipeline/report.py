@@ -1,6 +1,6 @@
 """What a run did, or would do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -39,6 +39,51 @@ class Spend:
     def size(self) -> str:
         tokens = count(self.input_tokens + self.output_tokens, "token")
         return tokens if self.cost is None else f"{tokens}, ${self.cost:,.{2 if self.cost >= 0.1 else 4}f}"
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The site's pages, by how much of each an index from source has."""
+
+    whole: int = 0
+    partial: dict[str, int] = field(default_factory=dict)
+    """How many for each cause, as in `missing`."""
+    missing: dict[str, int] = field(default_factory=dict)
+    uncounted: list[str] = field(default_factory=list)
+    """The causes of pages that plugins add, whose number only the build knows."""
+    unread_generators: list[str] = field(default_factory=list)
+    has_site: bool = False
+    """Whether a generator that is read builds any of the pages."""
+    guessed_address: str | None = None
+    """One of the addresses that are a guess, if any are."""
+
+    @property
+    def pages(self) -> int:
+        return self.whole + sum(self.partial.values()) + sum(self.missing.values())
+
+    def figures(self) -> str:
+        lacking = (_by_cause(causes, word) for causes, word in ((self.partial, "partial"), (self.missing, "missing")))
+        added = f" The build adds more pages ({', '.join(self.uncounted)})." if self.uncounted else ""
+        return ", ".join([f"{self.whole:,} of {count(self.pages, 'page')} whole", *filter(None, lacking)]) + f".{added}"
+
+    def guess(self) -> str:
+        return f"Addresses are a guess, so check {self.guessed_address} and set url_template to fix or confirm them."
+
+    def lines(self) -> Iterator[str]:
+        """Say what a user must know before trusting the index, which is nothing if it has all of a known site."""
+        if self.unread_generators and not self.has_site:
+            yield f"Found {' and '.join(self.unread_generators[:3])}, whose configuration is not read."
+        if self.guessed_address:
+            yield self.guess()
+        if self.partial or self.missing or self.uncounted:
+            yield f"Coverage: {self.figures()} To get the rest, index the built site with --built DIR."
+        elif self.guessed_address or (self.unread_generators and not self.has_site):
+            yield "For the site's exact pages and addresses, index the built site with --built DIR."
+
+
+def _by_cause(causes: dict[str, int], word: str) -> str:
+    listed = ", ".join(cause if len(causes) == 1 else f"{cause} {pages:,}" for cause, pages in causes.items())
+    return f"{sum(causes.values()):,} {word} ({listed})" if causes else ""
 
 
 class Enriched(NamedTuple):
@@ -82,6 +127,8 @@ class Report:
     """Passages that are left out because it cannot be told whether readers see them."""
     without_address: int = 0
     """Pages of a site whose address is not known."""
+    coverage: Coverage | None = None
+    """None for a built site, for the hook, and for a run that sees only some pages."""
     spend: Spend = field(default_factory=Spend)
     problems: list[Note] = field(default_factory=list)
     """Unreadable documents and model failures: the run is done only in part."""
@@ -97,6 +144,7 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         values = {name: value for name, value in vars(self).items() if name != "spend"} | asdict(self.spend)
+        values["coverage"] = self.coverage and asdict(self.coverage)
         for name in ("stale", "problems", "warnings"):
             values[name] = [note._asdict() for note in values[name]]
         return {"documents_changed": len(self.changed) + len(self.removed), **values, "exit_code": int(self.exit_code)}

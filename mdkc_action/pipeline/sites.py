@@ -13,9 +13,10 @@ from mdkc_action.cache.recognition import load_recognition, save_recognition
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.config.settings import Settings
 from mdkc_action.readers.files import Files, within
+from mdkc_action.repo.links import linked_files
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.corrections import correct, without_sites
-from mdkc_action.sites.recognition import Fault, recognise, with_version_folders
+from mdkc_action.sites.recognition import Fault, recognise
 from mdkc_action.sites.settings import NO_RECOGNITION
 from mdkc_action.sites.site_map import SiteMap
 
@@ -25,17 +26,15 @@ def find_sites(
 ) -> SiteMap:
     """`stamps` tell which pages a site had before its configuration became unreadable."""
     files = site_files(source)
-    found = load_recognition(cache, settings.exclude, source, files) if cache else None
+    ignored = [*settings.exclude, *linked_files(source)]  # a configuration counts once, where it really is
+    found = load_recognition(cache, ignored, source, files) if cache else None
     if found is None:
-        found = recognise(files, settings.exclude)
+        found = recognise(files, ignored)
         if cache and not found.faults:
-            save_recognition(cache, settings.exclude, source, files, found)
+            save_recognition(cache, ignored, source, files, found)
     if settings.site == NO_RECOGNITION:
         found = without_sites(found)
-    found = found._replace(
-        sites=[with_version_folders(site, files) for site in found.sites],
-        faults=[_with_indexed_pages(fault, stamps or {}) for fault in found.faults],
-    )
+    found = found._replace(faults=[_with_indexed_pages(fault, stamps or {}) for fault in found.faults])
     sites, faults, declined = correct(found, settings.main_site(), settings.sites, files)
     site_map = SiteMap(sites, faults, settings.include, settings.skip_when or {}, datetime.now(UTC), declined)
     described = orjson.dumps((sites, settings.include, ascii(settings.skip_when), declined))

@@ -9,7 +9,9 @@ from mdkc_action.index.layout import is_built_page
 from mdkc_action.pipeline.document import ParsedDocument, parse_source, placed_stamp, provenance_of
 from mdkc_action.pipeline.origin import Comparison, ParsedDocuments, Spread
 from mdkc_action.pipeline.staleness import find_stale
-from mdkc_action.repo.selection import refuse_missed_exclusions, select_documents
+from mdkc_action.readers.front_matter import FrontMatter
+from mdkc_action.repo.links import linked_files
+from mdkc_action.repo.selection import matcher, refuse_missed_exclusions, select_documents
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.questions import changed_answer
 from mdkc_action.sites.site_map import SiteMap
@@ -75,4 +77,13 @@ class SourceFiles:
 def open_source_files(source: Source, settings: Settings, sites: SiteMap) -> SourceFiles:
     documents = select_documents(source.paths(), settings)
     refuse_missed_exclusions(source, documents, settings)
+    if linked := linked_files(source):
+        chosen, is_excluded = set(documents), matcher(settings.exclude, "exclude")
+
+        def is_left_to(file: str, path: str) -> bool:
+            """A page is indexed once, and a link brings back nothing that is left out where it really is."""
+            has_own_place = file in chosen and (sites.site_of(file) or not sites.site_of(path))
+            return bool(has_own_place or is_excluded(file) or sites.withdrawn(file, FrontMatter(0, {})))
+
+        documents = [path for path in documents if path not in linked or not is_left_to(linked[path], path)]
     return SourceFiles(source, settings, sites, documents)

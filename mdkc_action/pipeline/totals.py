@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mdkc_action.messages import count
-from mdkc_action.pipeline.report import Enriched, Note, Report
+from mdkc_action.pipeline.report import Coverage, Enriched, Note, Report
 from mdkc_action.pipeline.write import Written
 from mdkc_action.repo.selection import select_documents
 
@@ -39,6 +39,7 @@ def make_report(written: Written, enriched: Enriched) -> Report:
         in_doubt=sum(stamp.is_left_out and stamp.is_in_doubt for stamp in every_stamp),
         withheld=sum(stamp.withheld for stamp in every_stamp),
         without_address=sum(stamp.lacks_address for stamp in stamps),
+        coverage=_coverage(written),
         spend=enriched.spend.priced(settings),
         problems=[*dict.fromkeys(problems), *enriched.problems],
         warnings=[*warnings, *_emptied_sites(written), *enriched.warnings],
@@ -46,6 +47,21 @@ def make_report(written: Written, enriched: Enriched) -> Report:
         dry_run=plan.options.dry_run,
         seconds=round(time.monotonic() - plan.started, 3),
     )
+
+
+def _coverage(written: Written) -> Coverage | None:
+    options = written.plan.options
+    if written.plan.is_built or options.in_hook or options.only or options.shard:
+        return None
+    from mdkc_action.pipeline.coverage import IndexedPage, measure_coverage
+
+    stamps = ((path, written.stamps.get(path)) for path in written.plan.documents)
+    pages = {
+        path: IndexedPage(bool(stamp.records), stamp.gap, stamp.address)
+        for path, stamp in stamps
+        if stamp and not stamp.is_left_out
+    }
+    return measure_coverage(written.plan, pages)[0]
 
 
 def _emptied_sites(written: Written) -> Iterator[Note]:

@@ -46,7 +46,14 @@ _ENRICHMENT_FIELDS = (
     "too_short",
 )
 _PART_FIELDS = ("place", "line_count", "cut")
-_EMPTY_FIELDS: dict[str, Any] = {"source_blob": "", "includes": [], "uses": {}, "withheld": 0, "fingerprint": ""}
+_EMPTY_FIELDS: dict[str, Any] = {
+    "source_blob": "",
+    "includes": [],
+    "uses": {},
+    "withheld": 0,
+    "gap": None,
+    "fingerprint": "",
+}
 _SHOWN_METADATA = ("description",)  # llms.txt has it
 _GZIP_FORMAT = zlib.MAX_WBITS + 16
 

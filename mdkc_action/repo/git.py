@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mdkc_action.repo.process import OFFLINE, Blob, GitError, blob_reader, start
 
 REGULAR_MODES = ("100644", "100755")  # not symbolic links, not submodules
+_LINK_MODE = "120000"
 
 
 class Status(NamedTuple):
@@ -51,9 +52,15 @@ class Repository(NamedTuple):
 
     def staged_files(self, *only: str) -> dict[str, str]:
         """The blob id of each regular file, by path."""
+        return self.staged_files_and_links(*only)[0]
+
+    def staged_files_and_links(self, *only: str) -> tuple[dict[str, str], dict[str, str]]:
+        """The blob id of each regular file, and that of each symbolic link."""
         entries = _split(self.run("--literal-pathspecs", "ls-files", "--stage", "-z", "--", *only))
         tab = entries[0].index("\t") if entries else 0  # mode, blob and stage have one width in a repository
-        return {entry[tab + 1 :]: entry[7 : tab - 2] for entry in entries if entry.startswith(REGULAR_MODES)}
+        files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in entries if entry.startswith(REGULAR_MODES)}
+        others = entries if len(files) < len(entries) else ()
+        return files, {entry[tab + 1 :]: entry[7 : tab - 2] for entry in others if entry.startswith(_LINK_MODE)}
 
     def unedited_files(self, under: str) -> dict[str, str]:
         """The blob id of each file whose working copy git knows to be what is staged."""
@@ -105,10 +112,6 @@ class Repository(NamedTuple):
         places = [f":(literal){folder}" for folder in folders]
         listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
         return _split(self.run(*listing, "--", *places, ":(exclude,glob)**/node_modules/**"))
-
-    def symbolic_links(self) -> list[str]:
-        entries = _split(self.run("ls-files", "-z", "--stage"))
-        return [entry.partition("\t")[2] for entry in entries if entry.startswith("120000")]
 
     def has_filter(self, path: str) -> bool:
         value = _split(self.run("check-attr", "-z", "filter", "--", path))[2]

@@ -9,6 +9,7 @@ from mdkc_action.config.loading import SETTINGS_FILE
 from mdkc_action.config.settings import Settings
 from mdkc_action.errors import MdkcError, SettingsError
 from mdkc_action.markdown.source import is_markdown
+from mdkc_action.repo.links import linked_files
 from mdkc_action.repo.source import Source
 
 _HIDDEN = re.compile(r"/(?:\.[^/]+|node_modules)/")
@@ -79,7 +80,8 @@ def refuse_unmatched(only: Sequence[str], documents: Collection[str]) -> None:
 
 def refuse_missed_exclusions(source: Source, documents: list[str], settings: Settings) -> None:
     """An exclusion that misses in silence is a leak. One that matches nothing yet, however it is read, is fine."""
-    for path in [path for path in source.paths() if path.endswith(f"/{SETTINGS_FILE}")]:
+    nested = [path for path in source.paths() if path.endswith(f"/{SETTINGS_FILE}")]
+    for path in sorted(set(nested).difference(linked_files(source))):
         folder = path.removesuffix(SETTINGS_FILE)
         has_documents = any(document.startswith(folder) for document in documents)
         if has_documents and re.search(rb"(?m)^\s*(?:in|ex)clude\b", source.read(path)):

@@ -8,7 +8,7 @@ import hashlib
 import os
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,7 +34,7 @@ class Source(Protocol):
     def paths(self) -> Collection[str]: ...
 
     def blob(self, path: str) -> str | None:
-        """None for a file that may not be read: missing, untracked, or a symbolic link."""
+        """None for a file that may not be read: missing, untracked, or outside the repository."""
 
     def read(self, path: str) -> bytes:
         """The bytes of a file that has a blob."""
@@ -88,6 +88,10 @@ class GitSource:
     repository: Repository
     files: dict[str, str]
     unmerged: Collection[str] = ()
+    linked: Mapping[str, str] = field(default_factory=dict)
+    """The paths among `files` that lead through a symbolic link, each with the file that it leads to."""
+    dead_links: Collection[str] = ()
+    """The symbolic links that lead to no tracked file."""
 
     def paths(self) -> Collection[str]:
         return self.files
@@ -96,7 +100,7 @@ class GitSource:
         return self.files.get(path)
 
     def read(self, path: str) -> bytes:
-        if path in self.unmerged:
+        if (path := self.linked.get(path, path)) in self.unmerged:
             raise UnavailableError("has a merge conflict. Resolve it")
         return self._read_stored(path)
 
@@ -125,7 +129,7 @@ class WorkingTree(GitSource):
     opened: float = field(default_factory=time.time)
 
     def read(self, path: str) -> bytes:
-        if path not in self.edited:
+        if (path := self.linked.get(path, path)) not in self.edited:
             return self._read_stored(path)
         data = _read_file(f"{self.repository.root}/{path}")
         if path in self.unmerged and re.search(rb"^<{7} ", data, re.MULTILINE):
@@ -139,6 +143,7 @@ class WorkingTree(GitSource):
             raise UnavailableError(f"git cannot store it ({error}). Make git add work for it") from None
 
     def has_changed(self, path: str) -> bool:
+        path = self.linked.get(path, path)
         try:
             written = os.stat(f"{self.repository.root}/{path}").st_ctime
         except OSError:
@@ -153,7 +158,7 @@ def working_tree(repository: Repository, staged: dict[str, str], status: Status,
     files = staged | dict.fromkeys(edited, _NO_BLOB) | repository.hash_files(readable)
     for path in status.gone:
         files.pop(path, None)
-    return WorkingTree(repository, files, set(status.unmerged), set(edited))
+    return WorkingTree(repository, files, set(status.unmerged), edited=set(edited))
 
 
 class TextSource(NamedTuple):

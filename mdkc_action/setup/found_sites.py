@@ -15,7 +15,7 @@ def describe_sites(workspace: Workspace) -> list[str]:
     for site in sites.sites:
         if site.configuration:
             address = f"published at {site.url}" if site.url else "whose address is not known. Set site_url for links"
-            lines.append(f"Found a {site.generator} site in {site.configuration}, {address}.")
+            lines.append(f"Found a {site.generator.name} site in {site.configuration}, {address}.")
     if not lines and not sites.sites:
         return ["Found no docs site, so all Markdown will be indexed."]
     return [*lines, "To see which files are its pages, run mdkc-index doctor."]

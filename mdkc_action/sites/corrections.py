@@ -1,6 +1,7 @@
 """Applies the settings that correct what was recognised, or that declare a site which no configuration does."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,11 +9,17 @@ from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import Files, ancestors, join, within
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import Generator, PageSet, Site
-from mdkc_action.sites.patterns import EVERYTHING
+from mdkc_action.sites.patterns import EVERYTHING, Patterns
 from mdkc_action.sites.recognition import Fault, Recognition, stated_exclusions
 from mdkc_action.sites.registry import generator_class
 from mdkc_action.sites.routes import as_prefix
 from mdkc_action.sites.settings import SiteSettings
+from mdkc_action.sites.versions import find_version_folders, guess_version_folders
+
+_DOCS_FOLDERS = ("docs", "doc", "documentation", "content")
+_NOT_FOR_READERS = r"(?i)(?:^|/)_*(?:tests?|testdata|e2e|fixtures?|vendor|third[-_]?party)_*/|^(?:packages|crates)/"
+_ABOUT_THE_REPOSITORY = r"(?:^|/)(?:CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|LICEN[CS]E|MAINTAINERS|\w+_TEMPLATE)\.\w+\Z"
+_FOR_AGENTS = r"(?:^|/)(?:AGENTS|CLAUDE|GEMINI|SKILL)\.md\Z"
 
 
 def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings], files: Files) -> Recognition:
@@ -38,7 +45,7 @@ def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings]
     kept = {site.configuration for site in sites}
     declined = [one for site in found.sites if site.configuration not in kept for one in stated_exclusions(site)]
     sites = [site for site in sites if site.configuration is None or _has_pages(site, files)]
-    return Recognition(sites, faults, [*found.declined, *declined])
+    return Recognition([_with_version_folders(site, files) for site in sites], faults, [*found.declined, *declined])
 
 
 def without_sites(found: Recognition) -> Recognition:
@@ -129,10 +136,22 @@ def _declared(settings: SiteSettings, files: Files) -> Site:
     if folder is None:
         folder = next(filter(files.has_markdown, generator.traits.usual_folders), None)
     site = generator.declare(folder or "", files)
+    if not folder and not generator.name and not settings.url_template:
+        site = replace(site, page_sets=[PageSet("", only=_likely_pages(files))])
     if folder is None and "" not in generator.traits.usual_folders:
         page_sets = [replace(page_set, prefix=None) for page_set in site.page_sets]
         site = replace(site, page_sets=page_sets, notes=["its pages are not in their usual folder; set `docs_dir`"])
     return replace(site, name=generator.name if generator.traits.is_known else None)
+
+
+def _likely_pages(files: Files) -> Patterns:
+    """Choose the files that get an address where nothing names the folder of the pages."""
+    sizes = Counter[str]()
+    for folder, size in files.markdown_by_folder().items():
+        sizes[folder.partition("/")[0]] += size
+    main = next((folder for folder in _DOCS_FOLDERS if 2 * sizes[folder] > sizes.total()), None)
+    pages = [(f"^{main}/", True)] if main else [*EVERYTHING, (_NOT_FOR_READERS, False), (_ABOUT_THE_REPOSITORY, False)]
+    return [*pages, (_FOR_AGENTS, False)]
 
 
 def _narrowed(site: Site, folder: str) -> Site:
@@ -198,3 +217,12 @@ def _served_at(site: Site, url: str) -> Site:
         return site
     starts = [f"{folder}/" for folder in ancestors(first.prefix or "") if folder]
     return replace(site, url=next((url.removesuffix(start) for start in starts if url.endswith(f"/{start}")), url))
+
+
+def _with_version_folders(site: Site, files: Files) -> Site:
+    if not site.generator.traits.has_version_folders:
+        return site
+    folders = sorted({page_set.folder for page_set in site.page_sets})
+    pages = ((folder, path) for folder in folders for path in files.under(folder) if is_markdown(path))
+    found = find_version_folders(pages, site.values) if site.generator.traits.is_known else guess_version_folders(pages)
+    return replace(site, version_folders=found)

@@ -129,6 +129,10 @@ class Traits(NamedTuple):
     """The folder of a project that is copied to the site as it is, and so may hold a `CNAME` file."""
     not_pages: Mapping[str, str] = PARTIALS
     """Regular expressions for the paths in a page set that are never pages, each with the reason."""
+    other_formats: tuple[str, ...] = ()
+    """The extensions of the files besides Markdown that it makes pages of."""
+    own_keys: tuple[str, ...] = ()
+    """Keys of front matter that hide a page on any other site, and whose meaning here `hides` decides."""
     is_known: bool = True
     """False where no generator that we read builds the pages."""
     has_version_folders: bool = False

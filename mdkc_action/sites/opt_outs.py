@@ -1,7 +1,7 @@
 """Front matter with which a page asks to be left out of search or listings, in any generator's or theme's words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from mdkc_action.readers.values import Value
@@ -47,9 +47,9 @@ def plain_key(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "")
 
 
-def opt_out(front: Value) -> Hidden | None:
+def opt_out(front: Value, passed_over: Collection[str] = ()) -> Hidden | None:
     for key, value in _keys(front).items():
-        plain = plain_key(key)
+        plain = "" if key in passed_over else plain_key(key)
         if plain in _FLAGS and value.flag() is _FLAGS[plain]:
             said = f"{key}: {str(_FLAGS[plain]).lower()}"
         elif plain == "password" and value.raw not in (None, False, ""):

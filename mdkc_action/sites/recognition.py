@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import orjson
 
-from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import ConfigurationError, Files, join, within
 from mdkc_action.readers.values import Value
 from mdkc_action.sites.exclusions import Exclusion
@@ -17,10 +16,9 @@ from mdkc_action.sites.model import Generator, Site
 from mdkc_action.sites.patterns import PatternError
 from mdkc_action.sites.registry import GENERATORS, generator_class
 from mdkc_action.sites.routes import public_url, site_address
-from mdkc_action.sites.versions import find_version_folders
 
 # A configuration under such a folder shows or tests something, or belongs to someone else.
-_NOT_A_SITE = (
+NOT_A_SITE = (
     r"(?i)(?:^|/)(?:[^/]*[-_.])?_*(?:tests?|testing|testdata|testsuite|e2e|fixtures?|examples?|examplesite|samples?"
     r"|templates?(?:-[^/]*)?|starters?|themes|vendor|third[-_]?party|node_modules)_*/|\{\{"
 )
@@ -49,7 +47,7 @@ class Recognition(NamedTuple):
 def recognise(files: Files, ignored: Collection[str] = ()) -> Recognition:
     """Read every configuration but those that are `ignored`."""
     named = files.named("", *sorted({name for _, names in GENERATORS.values() for name in names}))
-    candidates = [path for path in named if path not in ignored and not re.search(_NOT_A_SITE, path)]
+    candidates = [path for path in named if path not in ignored and not re.search(NOT_A_SITE, path)]
     sites: list[Site] = []
     faults: list[Fault] = []
     projects = set()
@@ -158,12 +156,3 @@ def _with_cname(site: Site, files: Files, is_only_site: bool) -> Site:
     except ConfigurationError as error:
         return replace(site, notes=[*site.notes, str(error)])
     return replace(site, url=site_address(public_url(Value(f"https://{host}")), site.base))
-
-
-def with_version_folders(site: Site, files: Files) -> Site:
-    """This is no part of what is cached, since any new page may change it."""
-    if not site.generator.traits.has_version_folders:
-        return site
-    folders = sorted({page_set.folder for page_set in site.page_sets})
-    pages = ((folder, path) for folder in folders for path in files.under(folder) if is_markdown(path))
-    return replace(site, version_folders=find_version_folders(pages, site.values))

@@ -177,7 +177,11 @@ class SiteMap:
 
     @cached_property
     def _has_every_page(self) -> bool:
-        return bool(self.include) or not any(site.generator.traits.is_known for site in self.sites)
+        """Whether Markdown outside every site is indexed. It is unless each site has said where its pages are."""
+        if self.include or not self.sites:
+            return True
+        is_guessed = not any(site.generator.traits.is_known for site in self.sites)
+        return is_guessed and not all(site.docs_dir for site in self.sites)
 
     def _withdrawn(self, path: str, front: FrontMatter) -> Hidden | None:
         values = Value(front.values)
@@ -254,7 +258,7 @@ class SiteMap:
         if entry and "doubt" in entry:
             yield Hidden(entry["doubt"], is_in_doubt=True)
         yield from page.site.generator.hides(page)
-        if opted_out := opt_outs.opt_out(page.front):
+        if opted_out := opt_outs.opt_out(page.front, page.site.generator.traits.own_keys):
             yield opted_out
 
 

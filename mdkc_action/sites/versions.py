@@ -45,9 +45,23 @@ def find_version_folders(pages: Iterable[tuple[str, str]], values: Any) -> dict[
     versions: dict[str, Version] = {}
     for series in _find_series(pages) if any(named) else ():
         if latest := _choose_latest(series, named):
-            for folder in sorted(series):
-                versions[folder] = Version(version=posixpath.basename(folder), latest=folder == latest)
+            versions |= _versions(series, latest)
     return versions
+
+
+def guess_version_folders(pages: Iterable[tuple[str, str]]) -> dict[str, Version]:
+    """With no configuration to say that numbered folders are versions, their names must."""
+    versions: dict[str, Version] = {}
+    for series in _find_series(pages):
+        names = set(map(posixpath.basename, series))
+        released = set(map(_bare, names.difference(_UNRELEASED)))
+        if not all(re.fullmatch("[0-9.]+", name) for name in names) and (latest := _choose_latest(series, [released])):
+            versions |= _versions(series, latest)
+    return versions
+
+
+def _versions(series: _Series, latest: str) -> dict[str, Version]:
+    return {folder: Version(version=posixpath.basename(folder), latest=folder == latest) for folder in sorted(series)}
 
 
 def _texts(value: Any, keys: str) -> Iterator[tuple[str, str]]:

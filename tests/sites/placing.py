@@ -6,7 +6,7 @@ from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.files import Files
 from mdkc_action.readers.front_matter import read_front_matter
 from mdkc_action.sites.corrections import correct
-from mdkc_action.sites.recognition import recognise, with_version_folders
+from mdkc_action.sites.recognition import recognise
 from mdkc_action.sites.settings import SiteSettings
 from mdkc_action.sites.site_map import SiteMap
 
@@ -25,7 +25,6 @@ def files_of(texts):
 def site_map(texts, now=NOW, sites=(), include=(), skip_when=None, **main):
     files = files_of(texts)
     found = recognise(files)
-    found = found._replace(sites=[with_version_folders(site, files) for site in found.sites])
     corrected = correct(found, SiteSettings(**main), [SiteSettings(**site) for site in sites], files)
     return SiteMap(corrected.sites, corrected.faults, include, skip_when or {}, now, corrected.declined)
 

@@ -10,7 +10,7 @@ from mdkc_action.readers.data import read_data
 from mdkc_action.readers.files import Files, ancestors, join
 from mdkc_action.readers.javascript import read_script, script_names
 from mdkc_action.readers.values import Value
-from mdkc_action.sites.anchors import UntitledAnchors
+from mdkc_action.sites.anchors import MarkdownAnchors
 from mdkc_action.sites.exclusions import Exclusion
 from mdkc_action.sites.generators.nextjs import next_host
 from mdkc_action.sites.languages import language_tag
@@ -21,6 +21,12 @@ from mdkc_action.sites.routes import as_folder, as_prefix, site_address, with_sl
 
 _HIDDEN = "a `_meta` file gives it `display: hidden`"
 _IN_DOUBT = "only running a `_meta` file would tell its `display`; name the page in `include`"
+
+
+class _NextraAnchors(MarkdownAnchors):
+    def make(self, text: str, source: str, level: int, is_tag: bool) -> str | None:
+        """A title gets no id, and so takes none from a later heading with the same words."""
+        return None if level == 1 else super().make(text, source, level, is_tag)
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Nextra(Generator):
 
     def syntax(self) -> Syntax:
         includes = Extension.FENCE_INCLUDES if self.imports_code else Extension.NONE
-        return Syntax(includes | Extension.HIGHLIGHTER_COMMENTS, UntitledAnchors, has_bracket_ids=True)
+        return Syntax(includes | Extension.HIGHLIGHTER_COMMENTS, _NextraAnchors, has_bracket_ids=True)
 
     def entry(self, page: PageFile) -> NavigationEntry | None:
         """A folder's entry describes its index page, and hides everything in it."""

@@ -6,6 +6,7 @@ from mdkc_action.expansion.filler import Filler
 from mdkc_action.markdown.syntax import Extension, Syntax
 from mdkc_action.sites.anchors import VitePressAnchors
 from mdkc_action.sites.context import Context
+from mdkc_action.sites.gaps import FORMATS
 from mdkc_action.sites.model import Generator, PageFile, Traits
 from mdkc_action.sites.routes import as_file
 
@@ -28,7 +29,7 @@ class GitHub(Generator):
 
 @dataclass(frozen=True)
 class Plain(Generator):
-    traits = Traits(is_known=False)
+    traits = Traits(other_formats=tuple(FORMATS), is_known=False, has_version_folders=True)
 
     def syntax(self) -> Syntax:
         return Syntax(~_ONLY_WHERE_KNOWN, is_guess=True, site_modules=_DOCUSAURUS, include_anchors=VitePressAnchors)

@@ -59,7 +59,13 @@ _ANCHORS = {
 @dataclass(frozen=True)
 class Hugo(HugoOptions):
     name: str = "hugo"
-    traits = Traits(("content",), "static", has_version_folders=True, ignores_case=True)
+    traits = Traits(
+        ("content",),
+        "static",
+        other_formats=(".adoc", ".asciidoc", ".org", ".rst"),
+        has_version_folders=True,
+        ignores_case=True,
+    )
 
     @classmethod
     def root(cls, path: str, files: Files) -> str | None:

@@ -81,7 +81,9 @@ class Jekyll(Generator):
     includes_folder: str = "_includes"
     set_by_plugins: Sequence[str] = text_option(())
     """The keys of front matter that the site's plugins may set."""
-    traits = Traits(has_version_folders=True, links_start_at_base=True, yes_is_true=True)
+    traits = Traits(
+        other_formats=(".adoc", ".asciidoc"), has_version_folders=True, links_start_at_base=True, yes_is_true=True
+    )
 
     @classmethod
     def root(cls, path: str, files: Files) -> str | None:

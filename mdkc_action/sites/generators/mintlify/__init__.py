@@ -47,7 +47,14 @@ class Mintlify(Generator):
     name: str = "mintlify"
     public: Mapping[str, bool] = field(default_factory=dict)
     """The pages in the groups that are marked as public, by their paths without extensions."""
-    traits = Traits(navigation_names_files=True, links_name_files=True, links_start_at_base=True, renames_files=True)
+    searches_hidden_pages: bool = False
+    traits = Traits(
+        own_keys=("hidden",),
+        navigation_names_files=True,
+        links_name_files=True,
+        links_start_at_base=True,
+        renames_files=True,
+    )
 
     @classmethod
     def root(cls, path: str, files: Files) -> str | None:
@@ -78,7 +85,8 @@ class Mintlify(Generator):
         url = public_url(config["seo"]["metatags"]["canonical"] | config["metadata"]["canonical"])
         public = [part for part in config["navigation"].walk() if part["public"].flag()]
         stems = [_stem(root, name) for part in public for name, _ in _pages(Value([part.raw]), NavigationEntry(), {})]
-        generator, values = cls(public=dict.fromkeys(stems, True)), as_template_values(config["variables"].raw)
+        generator = cls(public=dict.fromkeys(stems, True), searches_hidden_pages=bool(shows_all))
+        values = as_template_values(config["variables"].raw)
         return Site(generator, root, root, [page_set], url, None, read_identity(config), entries, values)
 
     def syntax(self) -> Syntax:
@@ -91,6 +99,8 @@ class Mintlify(Generator):
         return entry | {"title": title} if entry is not None and title else entry
 
     def hides(self, page: PageFile) -> Iterable[Hidden]:
+        if page.front["hidden"].flag() and not self.searches_hidden_pages:
+            yield Hidden("its front matter says `hidden: true`", is_served=True)
         if page.front["groups"].texts():
             yield Hidden("its front matter keeps it to `groups` of readers", is_served=True)
         # A site marks some groups as public only if it asks the readers of the others to sign in.

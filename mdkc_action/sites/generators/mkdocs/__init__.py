@@ -41,7 +41,7 @@ class MkDocs(Generator):
     has_snippets: bool = text_option(True)
     snippet_folders: Sequence[str] | None = text_option(None)
     template_plugins: TemplatePlugins | None = text_option(None)
-    traits = Traits(("docs",), navigation_names_files=True, yes_is_true=True)
+    traits = Traits(("docs",), other_formats=(".ipynb",), navigation_names_files=True, yes_is_true=True)
 
     @classmethod
     def read(cls, path: str, root: str, files: Files) -> Site | None:

@@ -53,7 +53,13 @@ class Sphinx(Generator):
     """The single values of `conf.py`, for the directives that ask for one."""
     is_myst: bool = text_option(True)
     substitutes: bool = text_option(False)
-    traits = Traits(_USUAL_FOLDERS, links_name_files=True, resolves_fragments=True, yes_is_true=True)
+    traits = Traits(
+        _USUAL_FOLDERS,
+        other_formats=(".rst", ".ipynb"),
+        links_name_files=True,
+        resolves_fragments=True,
+        yes_is_true=True,
+    )
 
     @classmethod
     def root(cls, path: str, files: Files) -> str | None:

@@ -47,7 +47,7 @@ def parse_data(text: str, language: str, max_depth: int) -> Any:
         data = parse_yaml(text, max_depth + 1)
     else:
         data = orjson.loads(text) if language == "JSON" else _parse_toml(text, max_depth)
-    _check_depth(data, max_depth)
+    _check_depth(data, max_depth + 1)
     return data
 
 

@@ -179,7 +179,7 @@ def _has_settings(front: FrontMatter) -> bool:
 
 
 def _parsed(source: str, language: str, end: int) -> FrontMatter:
-    written = parse_data(source, language, MAX_DEPTH + 1)
+    written = parse_data(source, language, MAX_DEPTH)
     if written is None and not source.startswith("\n\n"):
         written = {}
     if not isinstance(written, dict):

@@ -105,7 +105,7 @@ class SiteMap:
         facts, version = entry or NavigationEntry(), _version(page)
         # An entry that gives only a language is not the navigation's.
         is_listed = entry == {} or "title" in facts or page.page_set.unlisted is not None
-        syntax, style = self._syntax(page.site)
+        syntax, style = next(syntax for site, syntax in self._syntaxes if site is page.site)
         return Placement(
             hidden=None,
             changes_at=changes_at,
@@ -213,14 +213,10 @@ class SiteMap:
         inner_roots = [site.root for site in self.sites if len(site.root) > len(page.site.root)]
         return any(within(page.path, root) is not None for root in inner_roots)
 
-    def _syntax(self, site: Site) -> tuple[Syntax, str]:
-        """Give how a site's pages are read, and a name that differs wherever one page would be read differently."""
-        generator = site.generator
-        docs_dir = None if site is self._no_site else site.docs_dir or "."
-        options = {one: getattr(generator, one.name) for one in fields(generator) if one.metadata}
-        chosen = {one.name: value for one, value in options.items() if value != one.default}
-        style = f"{generator.name}  {site.url or ''} {orjson.dumps(chosen).decode() if chosen else ''}"
-        return generator.syntax()._replace(docs_dir=docs_dir), style.strip()
+    @cached_property
+    def _syntaxes(self) -> list[tuple[Site, tuple[Syntax, str]]]:
+        outside = self._no_site, _syntax(self._no_site, None)
+        return [*((site, _syntax(site, site.docs_dir or ".")) for site in self.sites), outside]
 
     @cached_property
     def _no_site(self) -> Site:
@@ -283,3 +279,11 @@ def _version(page: PageFile) -> Version:
 def _title_from_name(page: PageFile) -> str:
     """An index page is named after its folder."""
     return as_title(page.folder if page.name.lower() in INDEX_NAMES and page.folder else page.name)
+
+
+def _syntax(site: Site, docs_dir: str | None) -> tuple[Syntax, str]:
+    """Give how a site's pages are read, and a name that differs wherever one page would be read differently."""
+    options = {one: getattr(site.generator, one.name) for one in fields(site.generator) if one.metadata}
+    chosen = {one.name: value for one, value in options.items() if value != one.default}
+    style = f"{site.generator.name}  {site.url or ''} {orjson.dumps(chosen).decode() if chosen else ''}"
+    return site.generator.syntax()._replace(docs_dir=docs_dir), style.strip()

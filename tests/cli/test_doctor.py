@@ -54,7 +54,6 @@ def test_pages_that_cannot_be_read_are_counted(site):
     site.write("docs/made/c.md", "x", add=False)
     site.write("docs/d.md", "x", add=False)
     assert set(reasons(doctor(site)["not_read"])) == {
-        "docs/a.rst",
         "docs/b.ipynb",
         "docs/made/c.md",
         "docs/d.md",

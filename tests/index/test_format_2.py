@@ -22,7 +22,9 @@ def released(repo):
 
 def test_it_opens_whole(released):
     read = [json.loads(line) for line in released.run("export").stdout.split("\n")[:-1]]
-    assert read == [record | {"built": False, "withheld": 0, "cut": None} for record in Repo(FIXTURE).records("index")]
+    assert read == [
+        record | {"built": False, "withheld": 0, "gap": None, "cut": None} for record in Repo(FIXTURE).records("index")
+    ]
     assert "pots.md" in released.run("search", "clay").stdout
 
 

@@ -157,3 +157,31 @@ def test_a_sites_table_declares_a_site_that_has_no_configuration():
 
 def test_a_template_takes_the_place_of_a_sites_routes():
     assert routes(MKDOCS, url_template="{site_url}/v/{route}{name}.php") == {"docs/a.md": "v/a/a.php"}
+
+
+def test_the_folder_of_a_site_with_no_known_generator_limits_the_index():
+    files = dict.fromkeys(["docs/pots.md", "AGENTS.md", "test/sample.md"], page())
+    assert routes(files, site_url=HOST, docs_dir="docs") == {"docs/pots.md": "pots"}
+
+
+def test_with_only_an_address_notes_and_fixtures_get_none():
+    notes = dict.fromkeys(["AGENTS.md", "CONTRIBUTING.md", "test/sample.md"])
+    at_the_top = {"README.md": "", "pots.md": "pots"} | notes
+    in_a_folder = {f"docs/{name}.md": f"docs/{name}" for name in "abcde"} | notes | {"README.md": None}
+    for expected in (at_the_top, in_a_folder):
+        assert routes(dict.fromkeys(expected, page()), site_url=HOST) == expected
+
+
+@pytest.mark.parametrize(
+    ("folders", "latest"), [("v9 v10 main", "v10"), ("1.0 stable", "stable"), ("1.1 1.2", "1.1 1.2")]
+)
+def test_a_site_with_no_known_generator_has_version_folders(folders, latest):
+    files = {f"docs/{folder}/{name}.md": page() for folder in folders.split() for name in "abcde"}
+    found = placements(files, docs_dir="docs")
+    assert {path.split("/")[1] for path, place in found.items() if place.latest} == set(latest.split())
+
+
+@pytest.mark.parametrize(("seo", "pages"), [("{}", []), ('{"indexing": "all"}', ["a.mdx"])])
+def test_mintlify_searches_a_hidden_page_only_if_its_site_indexes_all(seo, pages):
+    files = {"docs.json": f'{{"navigation": {{"pages": ["a"]}}, "seo": {seo}}}', "a.mdx": page("hidden: true")}
+    assert list(routes(files)) == pages

@@ -90,6 +90,7 @@ def test_an_unknown_generator_is_refused_with_the_known_ones(repo):
         ("jekyll", "## Pots\n{: #own .wide}\n|## Since {{ site.version }}\n|## Beds", ["own", None, "beds"]),
         ("hugo", "## See [this](https://example.test)\n|## For {{% param a %}}\n|## Beds", [None, None, "beds"]),
         ("nextra", "## Pots [#own]\n|## Beds", ["own", "beds"]),
+        ("nextra", "# Pots\n|## Pots", [None, "pots"]),
         ("fumadocs", "## Pots [!toc] [#own]\n|## Beds [toc]", ["own", "beds"]),
         ("starlight", "## Pots {% #own %}", ["own"]),
         ("docfx", "## Fixed [#12]", ["fixed-12"]),

@@ -97,7 +97,6 @@ class Bench:
     def fresh_check(self, repo, command=None):
         self._indexed(repo, command)
         clone = repositories.clone(repo.root, self._emptied(f"{repo.root.name}-clone"))
-        settle(clone)
         return lambda: ([command or self.ours, "--check"], clone.root)
 
 

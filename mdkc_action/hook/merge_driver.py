@@ -13,7 +13,7 @@ from mdkc_action.index.jsonl import encode, parse_lines
 from mdkc_action.index.layout import file_of, is_built_page
 from mdkc_action.index.record import CHUNKER, Record
 from mdkc_action.index.single import STRAY, FileStore
-from mdkc_action.pipeline.document import build_document, parse_source, place_again
+from mdkc_action.pipeline.document import build_document, front_reader, parse_source, place_again
 from mdkc_action.pipeline.records import agreed_records
 from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.repo.git import Repository
@@ -103,8 +103,8 @@ def _merge(workspace: Workspace | None, document: str, sides: Sides) -> list[Rec
         sites = find_sites(GitSource(repository, repository.staged_files()), settings, state.database)
     moved = [side for side in (ours, theirs) if not base or side["fingerprint"] != base["fingerprint"]]
     for side in moved or [ours]:
-        its_source = GitSource(repository, {document: side["source_blob"]})
-        if not place_again(document, side["fingerprint"], bool(side["includes"]), its_source, settings, sites):
+        read = front_reader(GitSource(repository, {document: side["source_blob"]}), document)
+        if not place_again(document, side["fingerprint"], bool(side["includes"]), read, settings, sites):
             raise _CannotMerge
 
     included = [{one["path"]: one["blob"] for one in side[0]["includes"]} if side else {} for side in sides]

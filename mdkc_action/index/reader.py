@@ -1,8 +1,6 @@
 """The one reader. It refuses a conflicted or truncated index by name."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -59,6 +57,9 @@ def export_to_file(store: Store, file: Path) -> None:
 
 
 def export_to_stream(store: Store, stream: IO[bytes]) -> None:
+    import shutil
+    import tempfile
+
     with tempfile.SpooledTemporaryFile(1 << 25) as spool:
         _write(store, spool)
         spool.seek(0)

@@ -1,6 +1,7 @@
 """Finds the pages that link to an address, or use a value, that has changed."""
 
 import os
+from functools import partial
 from hashlib import sha256
 
 import orjson
@@ -8,19 +9,22 @@ import orjson
 from mdkc_action.cache.stamps import Stamp
 from mdkc_action.errors import DocumentError, page_errors
 from mdkc_action.markdown.source import is_markdown
+from mdkc_action.pipeline.origin import Spread
 from mdkc_action.repo.source import Source
 from mdkc_action.sites.questions import address_of, changed_answer
 from mdkc_action.sites.site_map import SiteMap
 
 
-def check_answers(current: dict[str, Stamp], source: Source, sites: SiteMap) -> tuple[dict[str, str], dict[str, Stamp]]:
+def check_answers(
+    current: dict[str, Stamp], source: Source, sites: SiteMap, spread: Spread
+) -> tuple[dict[str, str], dict[str, Stamp]]:
     """Give the reason for each page that is stale, and a new stamp for each that was checked and is not.
 
     `current` has the pages whose own text and place are unchanged.
     """
     sites.addresses.update({path: stamp.address for path, stamp in current.items() if stamp.records})
     asking = {path: stamp for path, stamp in current.items() if stamp.uses}
-    inputs = _digest_of_inputs(current, source, sites) if asking else ""
+    inputs = _digest_of_inputs(current, source, sites, spread) if asking else ""
     reasons, checked = {}, {}
     for path, stamp in asking.items():
         if stamp.asked_under == inputs:
@@ -48,24 +52,27 @@ def _data_folders(sites: SiteMap) -> tuple[str, ...]:
 
 
 def _address(sites: SiteMap, path: str) -> str | None:
-    """A page that cannot be read has none, and that is noted so that it fails no page which links to it."""
+    """A page that cannot be read has none, so that it fails no page which links to it."""
     try:
         with page_errors():
             return address_of(sites, path)
     except DocumentError:
-        return sites.addresses.setdefault(path, None)
+        return None
 
 
-def _digest_of_inputs(current: dict[str, Stamp], source: Source, sites: SiteMap) -> str:
+def _digest_of_inputs(current: dict[str, Stamp], source: Source, sites: SiteMap, spread: Spread) -> str:
     """Hash all that an answer can follow from. An ordinary edit changes none of it, so nothing is asked again."""
     data = _data_folders(sites)
     lines = [sites.digest, ascii(sites.variables)]
-    for path in sites.files.under(""):
+    paths = sites.files.under("")
+    unplaced = [path for path in paths if path not in current and is_markdown(path)]
+    sites.addresses.update(zip(unplaced, spread(partial(_address, sites), unplaced), strict=True))
+    for path in paths:
         stamp = current.get(path)
-        if not is_markdown(path):
-            lines.append(f"{path} {source.blob(path)}" if path.startswith(data) else path)
-        elif stamp and not stamp.records:
+        if stamp and not stamp.records:
             lines.append(f"{path} {stamp.source_blob} {stamp.changes_at}")
+        elif stamp or is_markdown(path):
+            lines.append(f"{path} {sites.addresses[path]}")
         else:
-            lines.append(f"{path} {_address(sites, path)}")
+            lines.append(f"{path} {source.blob(path)}" if path.startswith(data) else path)
     return sha256(os.fsencode("\0".join(lines))).hexdigest()[:12]

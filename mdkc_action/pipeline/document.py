@@ -1,7 +1,8 @@
 """One document's records, from its text and whatever enrichment is already known. No calls, no writes."""
 
 import re
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -17,10 +18,13 @@ from mdkc_action.errors import DocumentError, NotTextError, UnavailableError, pa
 from mdkc_action.index.record import Include, Record
 from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.records import Provenance, assemble
-from mdkc_action.readers.front_matter import read_front_matter
+from mdkc_action.readers.front_matter import FrontMatter, read_front_matter
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.site_map import SiteMap
+
+ReadFront = Callable[[], tuple[str, FrontMatter]]
+"""Gives a file's text and its front matter."""
 
 _NOTHING_KNOWN = KnownReplies()
 _INCLUDED = "another page includes it"
@@ -77,16 +81,26 @@ def _may_ask_to_be_indexed(path: str, source: Source) -> bool:
         return False
 
 
+def front_reader(source: Source, path: str) -> ReadFront:
+    """The file is read at most once, so its copies in other versions of the docs can share a reader."""
+
+    @cache
+    def read() -> tuple[str, FrontMatter]:
+        text = normalise(read_text(source, path) or "")
+        return text, read_front_matter(text)
+
+    return read
+
+
 @page_errors()
 def place_again(
-    path: str, fingerprint: str, has_includes: bool, source: Source, settings: Settings, sites: SiteMap
+    path: str, fingerprint: str, has_includes: bool, read: ReadFront, settings: Settings, sites: SiteMap
 ) -> Placement | None:
     """Place a page without parsing it. Give None unless its records, with this fingerprint, would stay the same."""
     if not (sites.sites or sites.skip_when or path in sites.included):
         is_same = fingerprint == settings.fingerprint()
         return Placement(None) if is_same else None
-    text = normalise(read_text(source, path) or "")
-    place = sites.place(path, text, read_front_matter(text))
+    place = sites.place(path, *read())
     if place.hidden or (path in sites.included and not place.stands_alone):
         return None
     # Whether a page borrows a title depends on its text alone, so either answer that fits is the right one.

@@ -11,7 +11,7 @@ from mdkc_action.config.settings import Settings
 from mdkc_action.errors import DocumentError, UnavailableError
 from mdkc_action.index.record import CHUNKER, Include
 from mdkc_action.pipeline.answers import check_answers
-from mdkc_action.pipeline.document import ParsedDocument, parse_source, place_again, placed_stamp
+from mdkc_action.pipeline.document import ParsedDocument, front_reader, parse_source, place_again, placed_stamp
 from mdkc_action.pipeline.origin import ParsedDocuments, Spread
 from mdkc_action.repo.source import Source, read_text
 from mdkc_action.sites.site_map import SiteMap
@@ -55,7 +55,7 @@ def find_stale(
     reasons |= {path: _OTHER_PLACE for path in unsure if path not in confirmed}
 
     current = _without(current | confirmed, reasons)
-    changed, checked = check_answers(current, source, sites)
+    changed, checked = check_answers(current, source, sites, spread)
     reasons |= changed
     confirmed |= checked
 
@@ -91,17 +91,23 @@ def _confirm(
     paths: list[str], stamps: dict[str, Stamp], sites: SiteMap, inputs: _Inputs, spread: Spread
 ) -> dict[str, Stamp]:
     """Stamp again the pages that would be placed as they were. That takes their front matter, and no parse."""
-    items = [(path, stamps[path]) for path in paths if stamps[path].records]
-    found = spread(partial(_confirm_one, sites, inputs), items)
-    return {path: stamp for (path, _), stamp in zip(items, found, strict=True) if stamp}
+    by_blob: dict[str, dict[str, Stamp]] = {}
+    for path in paths:
+        if (stamp := stamps[path]).records:
+            by_blob.setdefault(stamp.source_blob, {})[path] = stamp
+    found = spread(partial(_confirm_copies, sites, inputs), list(by_blob.values()))
+    return {path: stamp for confirmed in found for path, stamp in confirmed.items()}
 
 
-def _confirm_one(sites: SiteMap, inputs: _Inputs, item: tuple[str, Stamp]) -> Stamp | None:
-    path, stamp = item
-    with suppress(DocumentError, UnavailableError):
-        if place := place_again(path, stamp.fingerprint, bool(stamp.includes), inputs.source, inputs.settings, sites):
-            return placed_stamp(stamp, place, (sites.key(inputs.settings.fingerprint()), path in sites.included))
-    return None
+def _confirm_copies(sites: SiteMap, inputs: _Inputs, copies: dict[str, Stamp]) -> dict[str, Stamp]:
+    """These pages have the same text, as most do in a site with many versions."""
+    read, key = front_reader(inputs.source, next(iter(copies))), sites.key(inputs.settings.fingerprint())
+    confirmed = {}
+    for path, stamp in copies.items():
+        with suppress(DocumentError, UnavailableError):
+            if place := place_again(path, stamp.fingerprint, bool(stamp.includes), read, inputs.settings, sites):
+                confirmed[path] = placed_stamp(stamp, place, (key, path in sites.included))
+    return confirmed
 
 
 def _included(

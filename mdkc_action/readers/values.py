@@ -162,6 +162,9 @@ def _is_same(one: Any, other: Any) -> bool:
     return one is other or (isinstance(one, str) and isinstance(other, str) and one == other)
 
 
+_KNOWN = (str, int, float, date, list, dict, type(None))
+
+
 class Value:
     """A place in a configuration. Any key can be asked of it, and what is missing or of the wrong type is absent.
 
@@ -190,7 +193,7 @@ class Value:
 
     @property
     def is_unknown(self) -> bool:
-        return not isinstance(self.raw, str | int | float | date | list | dict | None)
+        return not isinstance(self.raw, _KNOWN)
 
     @property
     def is_in_doubt(self) -> bool:
@@ -198,6 +201,8 @@ class Value:
         return self.is_unknown and self.raw is not UNKNOWN_KEY
 
     def text(self, default: str | None = None) -> str | None:
+        if self.raw is None:
+            return default
         if self.is_unknown:
             return None
         if isinstance(self.raw, str | int | float | date) and not isinstance(self.raw, bool):

@@ -4,6 +4,7 @@ Scalars stay as written, so `no` is Norwegian and `1.10` a version. A tag that o
 """
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -33,6 +34,7 @@ def parse_yaml(text: str, max_depth: int) -> Any:
     return None if root is None else _Converter(2 * len(text) + _MAX_ALIASED_CHARS).convert(root)
 
 
+@lru_cache(maxsize=1000)  # a site's pages repeat a few flags and weights
 def flag_or_number(written: Unquoted) -> bool | int | float | str:
     """Read a scalar as YAML 1.1 does, but leave a date as it is written."""
     with suppress(ValueError, yaml.YAMLError):

@@ -22,10 +22,10 @@ def read_sources(config: Value) -> dict[str, list[str]]:
 
 
 def date_of(page: PageFile, name: str, options: HugoOptions) -> datetime | None:
-    zone, dated = options.zone, _DATED.fullmatch(posixpath.basename(logical_path(page)))
+    zone = options.zone
     for source in options.date_sources[name]:
         written = page.front[source].text()
-        if source == ":filename" and dated:
+        if source == ":filename" and (dated := _dated_name(page)):
             return read_date(dated[1], zone)
         if source == "date" and name != "date" and not written and _is_dated_by_name(page, options):
             return date_of(page, "date", options)
@@ -37,8 +37,12 @@ def date_of(page: PageFile, name: str, options: HugoOptions) -> datetime | None:
 
 def slug_of(page: PageFile, options: HugoOptions) -> str | None:
     """Where a date is taken from a file's name, the rest of the name is the slug."""
-    dated = _DATED.fullmatch(posixpath.basename(logical_path(page)))
-    return page.front["slug"].text() or (dated[2] if dated and _is_dated_by_name(page, options) else None)
+    dated = _dated_name(page) if _is_dated_by_name(page, options) else None
+    return page.front["slug"].text() or (dated[2] if dated else None)
+
+
+def _dated_name(page: PageFile) -> re.Match[str] | None:
+    return _DATED.fullmatch(posixpath.basename(logical_path(page)))
 
 
 def _is_dated_by_name(page: PageFile, options: HugoOptions) -> bool:

@@ -42,7 +42,7 @@ def route(page: PageFile, prefix: str, options: HugoOptions) -> str | None:
 def _sanitised(path: str, options: HugoOptions) -> str:
     if options.drops_accents:
         path = "".join(char for char in unicodedata.normalize("NFD", path) if unicodedata.category(char) != "Mn")
-    kept = "".join(char for char in path if char in "-_./+~#@ " or unicodedata.category(char)[0] in "LNM")
+    kept = re.sub(r"[^-\w./+~#@ ]", lambda other: other[0] if unicodedata.category(other[0])[0] in "LNM" else "", path)
     joined = re.sub(r" *- *| +", "-", kept.strip())
     return joined if options.keeps_case else joined.lower()
 

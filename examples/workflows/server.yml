@@ -15,6 +15,7 @@ concurrency:
 jobs:
   image:
     runs-on: ubuntu-latest
+    environment: docs-server # holds the registry's password
     permissions:
       contents: read
       actions: read # pick up replies that an earlier run paid for

@@ -21,7 +21,7 @@ import numpy
 
 from benchmarks.repositories import data_file
 from benchmarks.retrieval import PEERS, figure, peer_documents, row
-from benchmarks.study import answers
+from benchmarks.study.known import answers
 from mdkc_action import api
 from mdkc_action.evaluation.metrics import RANKS, score
 from mdkc_action.evaluation.questions import read_questions

@@ -115,7 +115,7 @@ def against_ours(sets, rivals):
 
 
 def study(sets):
-    from benchmarks.study import plain_bm25, recall_in_characters, recall_in_tokens
+    from benchmarks.study.known import plain_bm25, recall_in_characters, recall_in_tokens
 
     questions = sets.questions("qasper")
     ranked = list(plain_bm25(api.read_index(sets.docs("qasper")), questions))

@@ -26,7 +26,7 @@ from mdkc_action.update import update
 from mdkc_action.workspace import Workspace
 
 Documents = Iterator[tuple[str, list[Record]]]
-_Cutter = Callable[["_Document", Settings], list[Record]]
+_Cutter = Callable[["Document", Settings], list[Record]]
 
 FREE = ("no-prefix", "section-path", "max-chars=1000", "windows-512c", "windows-256t", "paragraphs")
 PAID = ("enriched", "merged")
@@ -61,9 +61,9 @@ def build_arm(arm: str, workspace: Workspace, paying: Paying | None) -> Document
         settings = replace(settings, max_chars=size, **limits)  # type: ignore[arg-type]
     cutters: dict[str, _Cutter] = {
         "no-prefix": _without_prefix,
-        "windows-512c": partial(_control, controls.character_windows),
-        "windows-256t": partial(_control, controls.token_windows),
-        "paragraphs": partial(_control, partial(controls.packed_paragraphs, max_chars=settings.max_chars)),
+        "windows-512c": partial(cut_with, controls.character_windows),
+        "windows-256t": partial(cut_with, controls.token_windows),
+        "paragraphs": partial(cut_with, partial(controls.packed_paragraphs, max_chars=settings.max_chars)),
     }
     return _cut_documents(replace(workspace, settings=settings), cutters.get(arm, _header_led))
 
@@ -72,27 +72,32 @@ def _size_of(arm: str) -> int | None:
     return int(match[1]) if (match := re.fullmatch(r"max-chars=([0-9]{1,9})", arm)) else None
 
 
-class _Document(NamedTuple):
+class Document(NamedTuple):
     parsed: ParsedDocument
     text: Callable[[], str]
 
 
-def _cut_documents(workspace: Workspace, cutter: _Cutter) -> Documents:
+def read_documents(workspace: Workspace) -> Iterator[Document]:
+    """Give the documents that every arm cuts. A draft is in no arm."""
     has_no_build = not workspace.has_build() and workspace.has_built_index()
-    for document in _from_records(workspace) if has_no_build else _from_origin(workspace):
-        if document.parsed.page.chunks:  # a draft is in no arm
-            yield document.parsed.provenance.path, cutter(document, workspace.settings)
+    documents = _from_records(workspace) if has_no_build else _from_origin(workspace)
+    return (document for document in documents if document.parsed.page.chunks)
 
 
-def _from_origin(workspace: Workspace) -> Iterator[_Document]:
+def _cut_documents(workspace: Workspace, cutter: _Cutter) -> Documents:
+    for document in read_documents(workspace):
+        yield document.parsed.provenance.path, cutter(document, workspace.settings)
+
+
+def _from_origin(workspace: Workspace) -> Iterator[Document]:
     with LocalState(workspace.state_dir, read_only=True) as state:
         plan = make_plan(workspace, state, Options())
     for path in plan.documents:
         with suppress(DocumentError, UnavailableError):  # indexing has reported it
-            yield _Document(plan.origin.parse(path), partial(plan.origin.text, path))
+            yield Document(plan.origin.parse(path), partial(plan.origin.text, path))
 
 
-def _from_records(workspace: Workspace) -> Iterator[_Document]:
+def _from_records(workspace: Workspace) -> Iterator[Document]:
     """A built page's records hold all of its text, so it can be cut again with no build."""
     store, sizes = workspace.store(), chunk_sizes(workspace.settings)
     for path in sorted(store.versions()):
@@ -102,19 +107,19 @@ def _from_records(workspace: Workspace) -> Iterator[_Document]:
             chunks, has_title = chunk_document(FinishedDocument(text), "", sizes, None)
             title = "" if has_title else "".join(first["section_path"][:1])
             page = Page(chunks, first["metadata"], [], [], place, title)
-            yield _Document(ParsedDocument(page, Provenance(path, "", [], "", True), ("", False)), text.strip)
+            yield Document(ParsedDocument(page, Provenance(path, "", [], "", True), ("", False)), text.strip)
 
 
-def _header_led(document: _Document, settings: Settings) -> list[Record]:
+def _header_led(document: Document, settings: Settings) -> list[Record]:
     return build_document(document.parsed, settings)
 
 
-def _without_prefix(document: _Document, settings: Settings) -> list[Record]:
+def _without_prefix(document: Document, settings: Settings) -> list[Record]:
     page, provenance, _ = document.parsed
     return controls.bare_records(provenance.path, ((chunk.text, ()) for chunk in page.chunks))
 
 
-def _control(split: Callable[[str], Iterator[str]], document: _Document, settings: Settings) -> list[Record]:
+def cut_with(split: Callable[[str], Iterator[str]], document: Document, settings: Settings) -> list[Record]:
     text = re.sub(r"\r\n?", "\n", document.text().removeprefix("\ufeff"))
     return controls.bare_records(document.parsed.provenance.path, ((piece, ()) for piece in split(text)))
 

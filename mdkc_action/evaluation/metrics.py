@@ -32,17 +32,11 @@ def score(question: str, answers: list[Answer], results: list[Record], filler: l
     """Each from 0 to 1. `filler` may use up a token budget after the results, but is never a hit."""
     words = _words_for(question, answers)
     passages, files = _take_apart([gold for answer in answers for gold in answer], words)
-    ranking = results + filler
-
-    def within(budget: int) -> list[_Text]:
-        texts = fill([record["text"] for record in ranking], budget)
-        return [_read(record["path"], text, words) for record, text in zip(ranking, texts, strict=False)]
-
     chunks = (_read(record["path"], record["text"], words) for record in results[:RANKS])
     rank = next((rank for rank, chunk in enumerate(chunks, 1) if _is_relevant(chunk, passages, files)), None)
     return {
-        "rec@512t": _recall(within(512), answers, words),
-        "prec@1024t": _precision(within(WIDEST_BUDGET), passages, files),
+        "rec@512t": recall_within(512, question, answers, results + filler),
+        "prec@1024t": precision_within(WIDEST_BUDGET, question, answers, results + filler),
         "hit@1": float(rank is not None and rank <= 1),
         "hit@3": float(rank is not None and rank <= 3),
         "hit@5": float(rank is not None and rank <= 5),
@@ -51,10 +45,28 @@ def score(question: str, answers: list[Answer], results: list[Record], filler: l
     }
 
 
+def recall_within(budget: int, question: str, answers: list[Answer], ranking: list[Record]) -> float:
+    """Give the share of the answers that the first `budget` tokens hold."""
+    words = _words_for(question, answers)
+    return _recall(_within(budget, ranking, words), answers, words)
+
+
+def precision_within(budget: int, question: str, answers: list[Answer], ranking: list[Record]) -> float:
+    """Give the share of the first `budget` tokens that is part of an answer."""
+    words = _words_for(question, answers)
+    passages, files = _take_apart([gold for answer in answers for gold in answer], words)
+    return _precision(_within(budget, ranking, words), passages, files)
+
+
 def can_be_found(question: str, answers: list[Answer], records: list[Record]) -> bool:
     """Whether these chunks, all taken together, hold every answer."""
     words = _words_for(question, answers)
     return _recall([_read(record["path"], record["text"], words) for record in records], answers, words) == 1
+
+
+def _within(budget: int, ranking: list[Record], words: _Words) -> list[_Text]:
+    texts = fill([record["text"] for record in ranking], budget)
+    return [_read(record["path"], text, words) for record, text in zip(ranking, texts, strict=False)]
 
 
 def _take_apart(answer: Answer, words: _Words) -> tuple[list[_Text], list[str]]:
@@ -102,7 +114,7 @@ def _read(path: str, text: str, words: _Words) -> _Text:
 def _words_for(question: str, answers: list[Answer]) -> _Words:
     """The study's words are ASCII. A passage in another script would have none, and so would always be found."""
     if any(_is_other_script(gold.text or question) for answer in answers for gold in answer):
-        return _any_words
+        return any_words
     return _ascii_words
 
 
@@ -110,7 +122,7 @@ def _ascii_words(text: str) -> list[str]:
     return re.findall("[a-z0-9]+", text)
 
 
-def _any_words(text: str) -> list[str]:
+def any_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", break_unspaced(text))
 
 

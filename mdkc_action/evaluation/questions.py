@@ -76,7 +76,7 @@ class Question(BaseModel, frozen=True):
     """The model that wrote the question, if one did."""
 
 
-def read_questions(file: Path) -> list[Question]:
+def read_questions(file: Path, shape: type[Question] = Question) -> list[Question]:
     try:
         lines = file.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError:
@@ -85,7 +85,7 @@ def read_questions(file: Path) -> list[Question]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        question = _parse(line, f"{file}:{number}")
+        question = _parse(line, f"{file}:{number}", shape)
         if question.id == "":
             question = question.model_copy(update={"id": f"line {number}"})
         if questions.setdefault(str(question.id), question) is not question:
@@ -97,9 +97,9 @@ def read_questions(file: Path) -> list[Question]:
     return list(questions.values())
 
 
-def _parse(line: str, where: str) -> Question:
+def _parse(line: str, where: str, shape: type[Question]) -> Question:
     try:
-        return Question.model_validate_json(line)
+        return shape.model_validate_json(line)
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(str(step) for step in first["loc"] if step not in ("str", "int"))

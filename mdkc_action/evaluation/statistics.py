@@ -16,18 +16,19 @@ _MARGIN = 3.0  # points; a difference known to be smaller is "about the same"
 
 
 class Estimate(NamedTuple):
-    """In points, with a 95% interval."""
+    """In points, with an interval."""
 
     mean: float
     low: float
     high: float
 
 
-def estimate(values: Sequence[float], groups: Sequence[Hashable]) -> Estimate:
+def estimate(values: Sequence[float], groups: Sequence[Hashable], percent: float = 95) -> Estimate:
     sums, sizes = _by_group(values, groups)
     random = numpy.random.default_rng(_SEED)
     draws = (random.integers(len(sums), size=(_AT_ONCE, len(sums))) for _ in range(_ROUNDS // _AT_ONCE))
-    low, high = numpy.percentile([sums[draw].sum(axis=1) / sizes[draw].sum(axis=1) for draw in draws], [2.5, 97.5])
+    means = [sums[draw].sum(axis=1) / sizes[draw].sum(axis=1) for draw in draws]
+    low, high = numpy.percentile(means, [50 - percent / 2, 50 + percent / 2])
     return Estimate(float(sums.sum() / sizes.sum()), float(low), float(high))
 
 

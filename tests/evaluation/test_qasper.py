@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("toktok", reason="needs the eval extra")
 pytest.importorskip("rank_bm25", reason="needs the test-recipes extra")
 
-from benchmarks.study import plain_bm25, recall_in_characters
+from benchmarks.study.known import plain_bm25, recall_in_characters
 from mdkc_action import api
 from mdkc_action.evaluation.questions import read_questions
 from mdkc_action.evaluation.trial import run_trial, set_exam

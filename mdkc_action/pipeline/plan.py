@@ -1,5 +1,6 @@
 """Compare the documents with the index. Content decides what is stale, never a commit range."""
 
+import glob
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from mdkc_action.enrich.reuse import replies_in
 from mdkc_action.errors import BuiltIndexError, MdkcError
 from mdkc_action.extras import require
 from mdkc_action.index.jsonl import is_ours, parse_document
-from mdkc_action.index.layout import Store, is_built_page, is_index_file
+from mdkc_action.index.layout import OWN_FILES, Store, is_built_page, is_index_file
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.index.single import STRAY
 from mdkc_action.messages import Progress, count, no_progress
@@ -95,7 +96,7 @@ class Plan(NamedTuple):
 def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed: ParsedDocuments | None = None) -> Plan:
     """Afterwards, everything that the index holds of paid enrichment is in the journal too."""
     started = time.monotonic()
-    finish_status = workspace.repository.start_status() if workspace.repository else None
+    finish_source = _start_source(workspace, options.staged)
     store = workspace.store()  # the index is read while git walks the tree
     versions = store.versions()
     stamps = StampCache(state.database, store).load(versions)
@@ -103,7 +104,7 @@ def make_plan(workspace: Workspace, state: LocalState, options: Options, parsed:
     stamps |= read.stamps
     indexed = {path: version for path, version in versions.items() if path not in read.foreign}
 
-    source, status = _open_source(workspace, finish_status, options.staged)
+    source, status = finish_source()
     in_scope = _scope(options)
     origin = _open_origin(workspace, state, options, source, status, indexed, stamps)
     documents = sorted(filter(in_scope, origin.documents) if options.only or options.shard else origin.documents)
@@ -179,22 +180,26 @@ def _open_origin(
 
 def open_source(workspace: Workspace) -> Source:
     """Give the files as a plain run would read them."""
-    finish_status = workspace.repository.start_status() if workspace.repository else None
-    return _open_source(workspace, finish_status, staged=False)[0]
+    return _start_source(workspace, staged=False)()[0]
 
 
-def _open_source(
-    workspace: Workspace, finish_status: Callable[[], Status] | None, staged: bool
-) -> tuple[Source, Status]:
+def _start_source(workspace: Workspace, staged: bool) -> Callable[[], tuple[Source, Status]]:
+    """Start git, and return the function that waits for it. The index's own files are no part of the source."""
     repository, index = workspace.repository, workspace.index_in_repository or ""
-    if not (repository and finish_status):
-        return FolderSource(workspace.root), Status([], [], {}, [], {})
-    (files, links), status = repository.staged_files_and_links(), finish_status()
-    if staged:
-        return following_links(GitSource(repository, files, status.unmerged), links), status
-    edited = [path for path in status.edited if not is_index_file(path, index)]
-    unchanged = {link: links[link] for link in links.keys() - {*status.gone, *status.edited}}
-    return following_links(working_tree(repository, files, status, edited), unchanged), status
+    if not repository:
+        return lambda: (FolderSource(workspace.root), Status([], [], {}, [], {}))
+    own_files = f"{glob.escape(index)}/**/{OWN_FILES}" if index else None
+    finish_status, finish_listing = repository.start_status(), repository.start_listing(without=own_files)
+
+    def finish() -> tuple[Source, Status]:
+        (files, links), status = finish_listing(), finish_status()
+        if staged:
+            return following_links(GitSource(repository, files, status.unmerged), links), status
+        edited = [path for path in status.edited if not is_index_file(path, index)]
+        unchanged = {link: links[link] for link in links.keys() - {*status.gone, *status.edited}}
+        return following_links(working_tree(repository, files, status, edited), unchanged), status
+
+    return finish
 
 
 def _scope(options: Options) -> Callable[[str], bool]:

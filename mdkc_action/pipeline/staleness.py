@@ -91,19 +91,20 @@ def _confirm(
     paths: list[str], stamps: dict[str, Stamp], sites: SiteMap, inputs: _Inputs, spread: Spread
 ) -> dict[str, Stamp]:
     """Stamp again the pages that would be placed as they were. That takes their front matter, and no parse."""
-    by_blob: dict[str, dict[str, Stamp]] = {}
+    by_blob: dict[str, list[str]] = {}
     for path in paths:
-        if (stamp := stamps[path]).records:
-            by_blob.setdefault(stamp.source_blob, {})[path] = stamp
-    found = spread(partial(_confirm_copies, sites, inputs), list(by_blob.values()))
+        if stamps[path].records:
+            by_blob.setdefault(stamps[path].source_blob, []).append(path)
+    found = spread(partial(_confirm_copies, stamps, sites, inputs), list(by_blob.values()))
     return {path: stamp for confirmed in found for path, stamp in confirmed.items()}
 
 
-def _confirm_copies(sites: SiteMap, inputs: _Inputs, copies: dict[str, Stamp]) -> dict[str, Stamp]:
+def _confirm_copies(stamps: dict[str, Stamp], sites: SiteMap, inputs: _Inputs, copies: list[str]) -> dict[str, Stamp]:
     """These pages have the same text, as most do in a site with many versions."""
-    read, key = front_reader(inputs.source, next(iter(copies))), sites.key(inputs.settings.fingerprint())
+    read, key = front_reader(inputs.source, copies[0]), sites.key(inputs.settings.fingerprint())
     confirmed = {}
-    for path, stamp in copies.items():
+    for path in copies:
+        stamp = stamps[path]
         with suppress(DocumentError, UnavailableError):
             if place := place_again(path, stamp.fingerprint, bool(stamp.includes), read, inputs.settings, sites):
                 confirmed[path] = placed_stamp(stamp, place, (key, path in sites.included))

@@ -108,7 +108,7 @@ def read_front_matter(text: str) -> FrontMatter:
     if front.hides_page() or "cascade" in front.values:
         return front
     # A key may be given twice, or fall under a TOML table, or stand outside the markers.
-    unheeded = re.search(_HIDING_LINE, text[: front.end])
+    unheeded = re.search(_HIDING_LINE, text[: front.end]) if front.end else None
     if unheeded := unheeded or re.compile(_MISPLACED).match(text, front.end, front.end + MAX_CHARS):
         line = text.count("\n", 0, unheeded.start(1)) + 1
         raise DocumentError(

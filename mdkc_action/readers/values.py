@@ -249,6 +249,8 @@ class Value:
 
     def entries(self) -> dict[str, "Value"]:
         """Give the keys that this mapping may have, with their values."""
+        if isinstance(self.raw, dict):
+            return {key: Value(raw) for key, raw in self.raw.items() if key != OTHER_KEYS}
         mappings = [raw.options() if isinstance(raw, Call) else raw for raw in alternatives(self.raw)]
         keys = [key for mapping in mappings if isinstance(mapping, dict) for key in mapping]
         return {key: self[key] for key in keys if key != OTHER_KEYS}
@@ -294,7 +296,7 @@ def _member(raw: Any, key: str) -> Any:
 
 def merged(base: Any, over: Any) -> Any:
     """Lay one value over another. Mappings are merged key by key, and anything else is replaced."""
-    if isinstance(base, dict) and isinstance(over, dict):
+    if base and isinstance(base, dict) and isinstance(over, dict):
         return base | {key: merged(base.get(key), value) for key, value in over.items()}
     return over
 

@@ -24,6 +24,13 @@ class Status(NamedTuple):
     """For each file that differs anywhere, its blobs in HEAD and the staging area."""
 
 
+class Staged(NamedTuple):
+    """Blob ids, by path."""
+
+    files: dict[str, str]
+    links: dict[str, str]
+
+
 class FileVersion(NamedTuple):
     """A file as some commit had it."""
 
@@ -52,15 +59,14 @@ class Repository(NamedTuple):
 
     def staged_files(self, *only: str) -> dict[str, str]:
         """The blob id of each regular file, by path."""
-        return self.staged_files_and_links(*only)[0]
+        return _parse_staged(self.run("--literal-pathspecs", "ls-files", "--stage", "-z", "--", *only)).files
 
-    def staged_files_and_links(self, *only: str) -> tuple[dict[str, str], dict[str, str]]:
-        """The blob id of each regular file, and that of each symbolic link."""
-        entries = _split(self.run("--literal-pathspecs", "ls-files", "--stage", "-z", "--", *only))
-        tab = entries[0].index("\t") if entries else 0  # mode, blob and stage have one width in a repository
-        files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in entries if entry.startswith(REGULAR_MODES)}
-        others = entries if len(files) < len(entries) else ()
-        return files, {entry[tab + 1 :]: entry[7 : tab - 2] for entry in others if entry.startswith(_LINK_MODE)}
+    def start_listing(self, without: str | None) -> Callable[[], Staged]:
+        """List what is staged, less the paths that match a glob. Git works on another core until that is asked for."""
+        pathspecs = [f":(exclude,glob){without}"] if without else []
+        arguments = ("ls-files", "--stage", "-z", "--", *pathspecs)
+        finish = start(self.root, arguments, env={"GIT_LITERAL_PATHSPECS": "0"})
+        return lambda: _parse_staged(finish())
 
     def unedited_files(self, under: str) -> dict[str, str]:
         """The blob id of each file whose working copy git knows to be what is staged."""
@@ -184,6 +190,14 @@ def find_repository(directory: Path) -> Repository | None:
 
 def _split(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def _parse_staged(output: bytes) -> Staged:
+    entries = _split(output)
+    tab = entries[0].index("\t") if entries else 0  # mode, blob and stage have one width in a repository
+    files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in entries if entry.startswith(REGULAR_MODES)}
+    others = entries if len(files) < len(entries) else ()
+    return Staged(files, {entry[tab + 1 :]: entry[7 : tab - 2] for entry in others if entry.startswith(_LINK_MODE)})
 
 
 def _parse_status(output: bytes) -> Status:

@@ -18,17 +18,15 @@ _NAMED_BY_FOLDER = ("index", "_index", "readme", "page", "+page")
 
 def select_documents(paths: Iterable[str], settings: Settings) -> list[str]:
     """List the Markdown files that the settings choose. Their sites then say which of them are pages."""
-    included = matcher(settings.include, "include") if settings.include else lambda _: True
-    excluded = matcher(settings.exclude, "exclude")
+    included, excluded = matcher(settings.include, "include"), matcher(settings.exclude, "exclude")
     # `include = ["*.md"]` is no wish for node_modules: only a pattern that names a hidden folder opens it.
     opened = matcher([p for p in settings.include if _HIDDEN.search(f"/{p}/") and not p.startswith("!")], "include")
     return [
         path
         for path in paths
-        if not path.endswith(".jsonl")  # half of all paths are the index's own, and this is the quickest no
-        and is_markdown(path)
-        and included(path)
-        and not excluded(path)
+        if is_markdown(path)
+        and (not settings.include or included(path))
+        and not (settings.exclude and excluded(path))
         and (not _HIDDEN.search("/" + path) or opened(path))
     ]
 

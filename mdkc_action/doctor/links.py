@@ -13,7 +13,7 @@ from mdkc_action.sites.site_map import SiteMap
 def broken_links(files: dict[str, Examined], tracked: Collection[str], sites: SiteMap) -> Iterator[Finding]:
     for page in files.values():
         site = sites.site_of(page.path) if page.links else None
-        has_plain_fragments = not (site and site.generator.traits.resolves_fragments)
+        has_plain_fragments = not (site and site.generator.traits.has_labels)
         for link in page.links:
             name, _, fragment = unquote(link).partition("#")
             if ":" in name or name.startswith(("/", "@")) or "{" in name or (name and not is_markdown(name)):

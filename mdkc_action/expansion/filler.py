@@ -35,8 +35,8 @@ class Filler:
         self.properties: Mapping[str, Any] = {}
         """What a component passes to the file that is being filled in."""
 
-    def paths_tried(self, paths: list[str]) -> list[str]:
-        """Give the paths at which the site looks for an included file, from those that its directive names."""
+    def paths_tried(self, name: str, paths: list[str]) -> list[str]:
+        """Give the paths at which the site looks for an included file, from its name and the usual paths."""
         return paths
 
     def text_passes(self) -> list[TextPass]:

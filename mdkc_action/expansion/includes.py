@@ -112,7 +112,9 @@ def _included(
 ) -> str | None:
     is_code = directive.is_in_code or directive.language is not None
     fill = None if is_code else partial(expand, directive.properties)
-    text = files.include(directive.name, filler.paths_tried(directive.candidates), fill, directive.select)
+    text = files.include(
+        directive.name, filler.paths_tried(directive.name, directive.candidates), fill, directive.select
+    )
     if text is None or directive.language is None:
         return text
     return "\n".join(fenced(text.split("\n"), directive.language))

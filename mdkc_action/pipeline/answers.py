@@ -63,16 +63,20 @@ def _address(sites: SiteMap, path: str) -> str | None:
 def _digest_of_inputs(current: dict[str, Stamp], source: Source, sites: SiteMap, spread: Spread) -> str:
     """Hash all that an answer can follow from. An ordinary edit changes none of it, so nothing is asked again."""
     data = _data_folders(sites)
+    labelled = tuple(site.docs_dir for site in sites.sites if site.generator.traits.has_labels)
     lines = [sites.digest, ascii(sites.variables)]
     paths = sites.files.under("")
     unplaced = [path for path in paths if path not in current and is_markdown(path)]
     sites.addresses.update(zip(unplaced, spread(partial(_address, sites), unplaced), strict=True))
     for path in paths:
         stamp = current.get(path)
+        if path.startswith(labelled) and path.endswith((".md", ".rst")):
+            lines.append(f"{source.blob(path)}")
         if stamp and not stamp.records:
             lines.append(f"{path} {stamp.source_blob} {stamp.changes_at}")
         elif stamp or is_markdown(path):
             lines.append(f"{path} {sites.addresses[path]}")
         else:
-            lines.append(f"{path} {source.blob(path)}" if path.startswith(data) else path)
+            holds_answers = path.startswith(data) or (path.endswith(".json") and "sconfig" in path)
+            lines.append(f"{path} {source.blob(path)}" if holds_answers else path)
     return sha256(os.fsencode("\0".join(lines))).hexdigest()[:12]

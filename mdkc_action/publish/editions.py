@@ -1,6 +1,7 @@
 """A site's pages by language and version, and the text files of each such edition."""
 
 import posixpath
+import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,6 +11,7 @@ from mdkc_action.publish.page import as_markdown, encoded
 from mdkc_action.publish.site import SiteContent, SitePage
 
 _SECTION_DEPTH = 2
+_POST_ROUTE = r"(?i)^(?:[-\w]{2,5}/)??(?:blogs?|news|posts|announcements)/|(?:^|/)(?:19|20)\d\d[-/]\d\d[-/]"
 
 
 class Edition(NamedTuple):
@@ -36,6 +38,23 @@ def editions_of(content: SiteContent) -> list[Edition]:
     return [Edition(label, own) for label, own in pages.items()]
 
 
+def in_reading_order(edition: Edition) -> Edition:
+    """Give each page its section, and put guides before posts and the pages of one section together."""
+    pages, ungrouped = [], ("Pages",)
+    for own in sorted(edition.pages, key=_is_post):
+        if section := tuple(dict.fromkeys(filter(None, own.groups)))[:_SECTION_DEPTH]:
+            ungrouped = ("More pages",)
+        pages.append(own._replace(groups=section or (("Posts",) if _is_post(own) else ungrouped)))
+    sections: dict[str, dict[tuple[str, ...], list[SitePage]]] = {}
+    for own in pages:
+        sections.setdefault(own.groups[0], {}).setdefault(own.groups, []).append(own)
+    return edition._replace(pages=[own for section in sections.values() for part in section.values() for own in part])
+
+
+def _is_post(own: SitePage) -> bool:
+    return bool(re.search(_POST_ROUTE, own.route) or re.search(_POST_ROUTE, f"{own.groups[0]}/" if own.groups else ""))
+
+
 def copy_name(page: SitePage) -> str:
     route = unquote(page.route)
     return f"{route}index.md" if route[-1:] in ("", "/") else f"{route}.md"
@@ -59,12 +78,7 @@ def add_edition(
 ) -> None:
     """Add an edition's listing and full text. `addresses` says where to link to, by each page's path."""
     listings.files[names.full_text] = _full_text(edition, listings.base)
-    links = []
-    ungrouped = ("Pages",)
-    for own in edition.pages:
-        if section := tuple(dict.fromkeys(filter(None, own.groups)))[:_SECTION_DEPTH]:
-            ungrouped = ("More pages",)
-        links.append(Link(section or ungrouped, own.page.title, addresses[own.page.path], own.page.description))
+    links = [Link(own.groups, own.page.title, addresses[own.page.path], own.page.description) for own in edition.pages]
     title = f"{header.title} ({edition.label})" if edition.label else header.title
     remark = f"The whole text of these pages is at {listings.address(names.full_text)}"
     if header.remark and not edition.label:

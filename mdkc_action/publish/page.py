@@ -21,6 +21,8 @@ LINES_ABOVE_BODY = 5
 _TITLE_LINES = 200  # a page's title is looked for this far
 _MAX_TITLE = 200
 _MAX_DESCRIPTION = 300
+_FEWEST_WORDS = 4
+_NO_DESCRIPTION = r"(?i)[:：]\s*\Z|\A(?:hey|hi|hello|howdy|greetings|thanks|thank you|congratulations)\b"
 _NOT_WORDS = re.compile(r"\{[^{}]*\}\s*$|\]\([^()]*\)|[\W_]")
 
 
@@ -50,12 +52,19 @@ def describe_page(records: Sequence[Record]) -> Page:
     title = next((record["section_path"][0] for record in records if record["section_path"]), first["path"])
     description = first["metadata"].get("description")
     if not isinstance(description, str) or not description.strip():
-        description = first["parts"][0]["summary"] if first["parts"] else first["summary"]
+        summary = first["parts"][0]["summary"] if first["parts"] else first["summary"]
+        description = summary if _says_something(summary) else ""
     url = first["url"]
     if url and first["anchor"]:
         url = url.rpartition("#")[0] or url
     facts = first["site"], first["language"], first["version"], first["latest"]
     return Page(first["path"], one_line(title, _MAX_TITLE), one_line(description), url, *facts)
+
+
+def _says_something(sentence: str) -> bool:
+    """A page's first sentence may be a greeting, a label, or the way into a list or an example."""
+    is_long_enough = len(sentence.split()) >= _FEWEST_WORDS or (not sentence.isascii() and len(sentence) > 10)
+    return is_long_enough and not re.search(_NO_DESCRIPTION, sentence)
 
 
 def plain_address(url: str) -> str:

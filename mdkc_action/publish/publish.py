@@ -12,7 +12,7 @@ from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record
 from mdkc_action.messages import count
 from mdkc_action.publish.build import is_build
-from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, page_copy
+from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, in_reading_order, page_copy
 from mdkc_action.publish.folder import Content, Folder, is_file_name
 from mdkc_action.publish.from_source import read_source_site
 from mdkc_action.publish.index_file import compressed, published_records
@@ -115,7 +115,7 @@ def _make_files(
     listings = Listings(content.base, folder)
     addresses = {own.page.path: content.base + own.route for own in content.pages}
     addresses |= {path: listings.address(name) for path, name in copies.items()}
-    editions = editions_of(content)
+    editions = list(map(in_reading_order, editions_of(content)))
     names = [listings.reserve(edition.folder, edition.label) for edition in editions]
     links = [_link(edition, listings.address(own.listing)) for edition, own in zip(editions, names, strict=True)]
     files: dict[str, Content] = {}

@@ -1,5 +1,6 @@
 """What one page's templates and links may ask of its site."""
 
+import posixpath
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import sha256
@@ -38,6 +39,10 @@ class Context:
         """Give the address of a file, or the path of the tracked file that a name of some kind means."""
         found: str | None = self._answer(kind, name)
         return found
+
+    def link_to(self, path: str) -> str:
+        """Give a relative link to a file, which is made absolute with all the others."""
+        return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self.path)}")
 
     def value(self, kind: str, keys: Sequence[str]) -> Any:
         """Give a value of the site's, or ABSENT. Raises UnresolvedError if it is set and cannot be read."""

@@ -57,6 +57,10 @@ class MdxFiller(Filler):
         is_obeyed = Extension.MDX_STATEMENTS in state.syntax.extensions and not state.syntax.is_guess
         return _Expressions(self, state, files).edits(start) if state.is_mdx or state.imports or is_obeyed else []
 
+    def paths_tried(self, name: str, paths: list[str]) -> list[str]:
+        aliased = None if name.startswith((".", "/", "@site/")) else self.context.find("module", name)
+        return [aliased] if aliased else paths
+
     def shows_blocks_called(self, name: str, written: str) -> bool:
         return self.own_components.get(name) is not False and super().shows_blocks_called(name, written)
 
@@ -198,7 +202,7 @@ class _Expressions:
 
     def _text_of(self, module: str) -> str | None:
         includer = Includer(self._files.trail[-1], self._state.syntax.docs_dir)
-        text = self._files.include(module, includer.module_paths(module))
+        text = self._files.include(module, self._filler.paths_tried(module, includer.module_paths(module)))
         return None if text is None else text + "\n"
 
     @cached_property

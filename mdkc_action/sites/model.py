@@ -143,8 +143,8 @@ class Traits(NamedTuple):
     """Whether a link with no extension, or with `.html`, names a page's file, and not an address."""
     links_start_at_base: bool = False
     """Whether a link that starts with a slash starts at the site's base path, and not at its host."""
-    resolves_fragments: bool = False
-    """Whether the fragment of a link may be a name that the generator looks up, and need not be an id on the page."""
+    has_labels: bool = False
+    """Whether a link may name a label that is on any page, in the place of an id on its own."""
     renames_files: bool = False
     """Whether its build gives pictures and other files addresses that cannot be known."""
     ignores_case: bool = False

@@ -3,11 +3,14 @@
 | Kind | Gives |
 |---|---|
 | `address` | Where a file is published. The name may lack its extension, or be a folder's |
+| `shown` | A file's own path, unless it is left out |
+| `module` | The tracked file that an import names by an alias |
 | `value` | A value of the site's configuration, or of the `variables` setting, which comes first |
 | `variable` | A value of that setting alone |
 | `data` | A value in the site's data files |
 | `default` | Front matter that the site supplies to the page |
 | `setting` | A value of the configuration that only a directive asks for |
+| `label`, `document` | Where a cross-reference leads, and the title there |
 | Any other | The tracked file that a name of that kind means to the site's generator |
 
 A value comes in a list of one, so that one which is null differs from one which is not set.
@@ -22,13 +25,16 @@ from mdkc_action.errors import DocumentError, UnavailableError, page_errors
 from mdkc_action.markdown.source import is_markdown, normalise
 from mdkc_action.readers.files import ConfigurationError, join
 from mdkc_action.readers.front_matter import FrontMatter, read_front_matter
+from mdkc_action.readers.javascript import read_json_with_comments
+from mdkc_action.readers.javascript.aliases import aliased_paths
 from mdkc_action.readers.template_values import ABSENT, find
 from mdkc_action.readers.values import as_template_values, with_lower_keys
 from mdkc_action.sites.context import Context, noted_answer
 from mdkc_action.sites.model import PageFile
+from mdkc_action.sites.placement import Placement
 from mdkc_action.sites.site_map import SiteMap
 
-_VALUE_KINDS = ("value", "variable", "data", "default", "setting")
+_VALUE_KINDS = ("value", "variable", "data", "default", "setting", "label", "document")
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
 
 
@@ -44,6 +50,10 @@ def answer(sites: SiteMap, page: PageFile, question: str) -> Any:
     if kind == "address":
         path = sites.files.first([subject, *(join(subject + ending).lstrip("/") for ending in _PAGE_ENDINGS)])
         return path and address_of(sites, path)
+    if kind == "shown":
+        return None if _placed(sites, subject).hidden else subject
+    if kind == "module":
+        return sites.files.first(aliased_paths(subject, page.path, sites.files, read_json_with_comments))
     if kind not in _VALUE_KINDS:
         return page.site.generator.find_file(kind, subject, page, sites.files)
     found = _value(sites, page, kind, [unquote(key) for key in subject.split(".")])
@@ -67,17 +77,17 @@ def changed_answer(sites: SiteMap, path: str, uses: Mapping[str, str | None]) ->
 
 def address_of(sites: SiteMap, path: str) -> str | None:
     if path not in sites.addresses:
-        sites.addresses[path] = _page_address(sites, path) if is_markdown(path) else _file_address(sites, path)
+        sites.addresses[path] = _placed(sites, path).url if is_markdown(path) else _file_address(sites, path)
     return sites.addresses[path]
 
 
-def _page_address(sites: SiteMap, path: str) -> str | None:
+def _placed(sites: SiteMap, path: str) -> Placement:
     try:
         with page_errors():
             text = normalise(sites.files.read(path) or "")
-            return sites.place(path, text, read_front_matter(text)).url
+            return sites.place(path, text, read_front_matter(text))
     except (ConfigurationError, DocumentError, UnavailableError):
-        return None
+        return Placement("it cannot be read")
 
 
 def _file_address(sites: SiteMap, path: str) -> str | None:

@@ -13,7 +13,8 @@ from tree_sitter import Language, Node, Parser
 from mdkc_action.readers.data import read_data
 from mdkc_action.readers.environment import known_variables
 from mdkc_action.readers.files import ConfigurationError, Files, join
-from mdkc_action.readers.javascript import EXTENSIONS
+from mdkc_action.readers.javascript import EXTENSIONS, read_json_with_comments
+from mdkc_action.readers.javascript.aliases import aliased_paths
 from mdkc_action.readers.javascript.evaluator import Evaluator
 from mdkc_action.readers.javascript.library import call_function
 from mdkc_action.readers.javascript.operations import from_data, member
@@ -26,7 +27,7 @@ MAX_FILES = 300
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 # JavaScript may hold JSX, so it is parsed as TSX.
 _TSX = Language(tree_sitter_typescript.language_tsx())
-_ALIASES = ("@/", "~/", "@site/")
+_USUAL_ALIASES = ("@/", "~/", "@site/")
 _ONLY_TYPES = ("export type ", "import type ", "type ", "interface ", "export interface ", "declare ")
 
 
@@ -163,13 +164,13 @@ class Modules:
 
     def _resolve(self, specifier: str, importer: str) -> str | None:
         """Find the tracked file that an import names."""
-        if specifier.startswith(_ALIASES):
-            rest = specifier.partition("/")[2]
-            stems = [join(self._project, rest), join(self._project, "src", rest)]
-        elif specifier.startswith((".", REPOSITORY)):
+        if specifier.startswith((".", REPOSITORY)):
             stems = [Value(specifier).path(posixpath.dirname(importer)) or ""]
         else:
-            return None
+            stems = aliased_paths(specifier, importer, self._files, read_json_with_comments)
+        if specifier.startswith(_USUAL_ALIASES):
+            rest = specifier.partition("/")[2]
+            stems += [join(self._project, rest), join(self._project, "src", rest)]
         # TypeScript imports `x.ts` as `x.js`.
         stems += [posixpath.splitext(stem)[0] for stem in stems if stem.endswith(EXTENSIONS)]
         endings = ["", *EXTENSIONS, ".json", *(f"/index{extension}" for extension in EXTENSIONS)]

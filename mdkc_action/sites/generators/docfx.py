@@ -94,5 +94,5 @@ class _AnyCaseFiller(Filler):
         super().__init__(context.variable)
         self._context = context
 
-    def paths_tried(self, paths: list[str]) -> list[str]:
+    def paths_tried(self, name: str, paths: list[str]) -> list[str]:
         return [self._context.find("file", posixpath.normpath(path)) or path for path in paths]

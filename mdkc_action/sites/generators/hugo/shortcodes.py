@@ -161,14 +161,13 @@ class HugoFiller(Filler):
         return ABSENT
 
     def _reference(self, target: str) -> str:
-        """Give a link to the page's file, which is made absolute with all the others."""
         name, mark, fragment = target.partition("#")
         if not name:
             return target
         path = self._context.find("page", name)
         if not path:
             raise UnresolvedError
-        return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._context.path)}") + mark + fragment
+        return self._context.link_to(path) + mark + fragment
 
     def _include(self, tag: Tag, template: str, files: IncludedFiles) -> str:
         """The folders that the template names, and the usual ones, say where the file is."""

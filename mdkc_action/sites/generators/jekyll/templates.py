@@ -124,7 +124,7 @@ class _JekyllReader(LiquidReader):
             path = self._context.find(name, target)
             if not path:
                 raise UnresolvedError
-            return self.replaced(node, posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._context.path)}"))
+            return self.replaced(node, self._context.link_to(path))
         # A theme that is installed as a gem has includes of its own, so a missing one is no fault of the page.
         if not (path := self._included_file(name, target)):
             raise UnresolvedError

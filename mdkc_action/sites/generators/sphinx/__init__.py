@@ -16,6 +16,7 @@ from mdkc_action.readers.template_values import find
 from mdkc_action.readers.values import as_template_values
 from mdkc_action.sites.context import Context
 from mdkc_action.sites.exclusions import Exclusion, chosen_by, excluded_by
+from mdkc_action.sites.generators.sphinx.targets import find_target
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.menus import MAX_DEPTH, MenuItem, read_identity
 from mdkc_action.sites.model import Generator, PageFile, PageSet, Site, Traits, text_option
@@ -57,7 +58,7 @@ class Sphinx(Generator):
         _USUAL_FOLDERS,
         other_formats=(".rst", ".ipynb"),
         links_name_files=True,
-        resolves_fragments=True,
+        has_labels=True,
         yes_is_true=True,
     )
 
@@ -105,7 +106,9 @@ class Sphinx(Generator):
 
     def file_route(self, file: PageFile) -> str | None:
         """Sphinx gathers pictures in one folder, and gives other files an address with a hash in it."""
-        name = posixpath.basename(file.path)
+        name, prefix = posixpath.basename(file.path), file.page_set.prefix
+        if name.endswith(self.traits.other_formats) and prefix is not None:
+            return None if any(one.hides(file.path) for one in file.page_set.exclusions) else self.route(file, prefix)
         if (within(file.path, file.page_set.folder) or "").startswith("_static/"):
             return super().file_route(file)
         return f"_images/{name}" if name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")) else None
@@ -116,6 +119,8 @@ class Sphinx(Generator):
         return MystFiller(context, self.substitutes)
 
     def find_value(self, kind: str, keys: list[str], page: PageFile, files: Files) -> Any:
+        if kind in ("label", "document"):
+            return find_target(kind, keys[0], page.page_set.folder, files)
         return find(self.settings, keys) if kind == "setting" else super().find_value(kind, keys, page, files)
 
     def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:

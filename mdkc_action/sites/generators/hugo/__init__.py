@@ -18,9 +18,10 @@ from mdkc_action.sites.exclusions import Hidden, embargo
 from mdkc_action.sites.generators.hugo import content, dates, permalinks
 from mdkc_action.sites.generators.hugo.configuration import HugoOptions, read_configuration
 from mdkc_action.sites.menus import read_identity
-from mdkc_action.sites.model import PageFile, Site, Traits
+from mdkc_action.sites.model import PARTIALS, PageFile, Site, Traits
 from mdkc_action.sites.routes import public_url
 
+_IGNORED = {r"(?:^|/)[.#]": "Hugo passes over a name that starts with `.` or `#`"}
 _PAGE_ENDINGS = ("", ".md", "/_index.md", "/index.md")
 # Zola's file has the same name and some of the same keys.
 _SIGN = re.compile(r"""^\W*(?:baseURL|languageCode|contentDir|defaultContentLanguage)\W*[:=]""", re.I | re.M)
@@ -62,6 +63,7 @@ class Hugo(HugoOptions):
     traits = Traits(
         ("content",),
         "static",
+        not_pages=PARTIALS | _IGNORED,
         other_formats=(".adoc", ".asciidoc", ".org", ".rst"),
         has_version_folders=True,
         ignores_case=True,
@@ -96,6 +98,8 @@ class Hugo(HugoOptions):
             role=content.default_role(config),
             themes=config["theme"].texts(),
             is_ugly=bool(config["uglyurls"].flag()),
+            ugly_sections=[name for name, is_ugly in config["uglyurls"].entries().items() if is_ugly.flag()],
+            disabled_kinds=[name.lower() for name in config["disablekinds"].texts()],
             keeps_case=bool(config["disablepathtolower"].flag()),
             drops_accents=bool(config["removepathaccents"].flag()),
             language_values=as_template_values(languages),
@@ -120,6 +124,11 @@ class Hugo(HugoOptions):
 
     def hides(self, page: PageFile) -> Iterable[Hidden]:
         build = page.front["build"] | page.front["_build"]
+        outputs = [name.lower() for name in page.front["outputs"].texts()]
+        if content.kind(page, self.tree) in self.disabled_kinds:
+            yield Hidden("`disableKinds` leaves out pages of its kind")
+        if outputs and not any("html" in name or "print" in name for name in outputs):
+            yield Hidden("its `outputs` have no HTML")
         if page.front["headless"].flag():
             yield Hidden("it is a headless bundle")
         if build["render"].text() in ("never", "link") or build["render"].flag() is False:

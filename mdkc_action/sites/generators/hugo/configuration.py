@@ -12,7 +12,18 @@ from mdkc_action.sites.model import Generator, text_option
 from mdkc_action.sites.patterns import Patterns
 
 # The keys that bear on pages and that may have a file of their own.
-_OWN_FILES = ("languages", "module", "permalinks", "cascade", "markup", "params", "frontmatter", "roles")
+_OWN_FILES = (
+    "languages",
+    "module",
+    "permalinks",
+    "cascade",
+    "markup",
+    "params",
+    "frontmatter",
+    "roles",
+    "versions",
+    "taxonomies",
+)
 DATE_SOURCES = {
     "date": ["date", "publishdate", "pubdate", "published", "lastmod", "modified"],
     "publishdate": ["publishdate", "pubdate", "published", "date"],
@@ -31,6 +42,7 @@ class PageMatcher(TypedDict):
 class ContentTree(TypedDict):
     """What a page's own path and text do not tell."""
 
+    taxonomies: list[str]
     bundles: dict[str, bool]
     sections: dict[str, list[str]]
     """The languages in which each folder has an `_index` page."""
@@ -40,7 +52,7 @@ class ContentTree(TypedDict):
 
 @dataclass(frozen=True)
 class HugoOptions(Generator):
-    tree: ContentTree = field(default_factory=lambda: ContentTree(bundles={}, sections={}, cascades={}))
+    tree: ContentTree = field(default_factory=lambda: ContentTree(taxonomies=[], bundles={}, sections={}, cascades={}))
     publishes_future: bool = False
     publishes_expired: bool = False
     zone: str | None = None
@@ -49,6 +61,8 @@ class HugoOptions(Generator):
     role: str = "guest"
     themes: Sequence[str] = ()
     is_ugly: bool = False
+    ugly_sections: Sequence[str] = ()
+    disabled_kinds: Sequence[str] = ()
     keeps_case: bool = False
     drops_accents: bool = False
     language_values: Any = None

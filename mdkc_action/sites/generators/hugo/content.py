@@ -15,7 +15,8 @@ from mdkc_action.sites.generators.hugo.configuration import ContentTree, PageMat
 from mdkc_action.sites.languages import language_tag
 from mdkc_action.sites.model import PageFile, PageSet
 from mdkc_action.sites.patterns import EVERYTHING, Patterns, all_but, chooses, globs, regexes
-from mdkc_action.sites.routes import public_url
+from mdkc_action.sites.routes import as_prefix, public_url
+from mdkc_action.sites.versions import version_order
 
 
 class MountOptions(TypedDict):
@@ -36,6 +37,7 @@ class _Mount(NamedTuple):
     target: str
     """The folder under `content` where the source appears."""
     language: str
+    version: str
     options: Value
 
 
@@ -57,8 +59,10 @@ def _mounts(config: Value, root: str, default: str, languages: dict[str, Value],
         source, target = item["source"].path(root), within(join(item["target"].text() or "").lstrip("/"), "content")
         named = [code.lower() for code in (item["lang"] | item["sites"]["matrix"]["languages"]).texts()]
         language = default if default in named else next((code for code in named if code in languages), default)
+        versions = globs(item["sites"]["matrix"]["versions"].texts() or ["*"], ignore_case=True, with_contents=False)
+        version = next((name for name in _versions(config) if chooses(versions, name)), _versions(config)[0])
         if source is not None and target is not None:
-            mounts.append(_Mount(source, target, language, item))
+            mounts.append(_Mount(source, target, language, version, item))
     if not mounts:
         sources = {
             code: (item["contentdir"] | config["contentdir"]).path(root, "content") or ""
@@ -71,7 +75,7 @@ def _mounts(config: Value, root: str, default: str, languages: dict[str, Value],
             and files.has_markdown(join(sources[default], default))
         ):
             sources = {code: join(source, code) for code, source in sources.items()}
-        mounts = [_Mount(source, "", code, Value()) for code, source in sources.items()]
+        mounts = [_Mount(source, "", code, _versions(config)[0], Value()) for code, source in sources.items()]
     # A folder that is mounted again for another language stands in for missing translations, and is no translation.
     own: list[_Mount] = []
     for mount in sorted(mounts, key=lambda mount: (mount.language != default, mount.target != "")):
@@ -79,6 +83,14 @@ def _mounts(config: Value, root: str, default: str, languages: dict[str, Value],
         if mount.target not in places:
             own.append(mount)
     return own
+
+
+def _versions(config: Value) -> list[str]:
+    """List a site's own versions with the default one first. Unless it is named, that is the lightest and highest."""
+    listed, default = config["versions"].entries(), (config["defaultcontentversion"].text() or "").lower()
+    names = sorted(listed, key=version_order, reverse=True)
+    names.sort(key=lambda name: (name != default, (listed[name]["weight"].text() or "z").rjust(9)))
+    return names or [default or "v1.0.0"]
 
 
 def _page_set(config: Value, mount: _Mount, code: str, default: str) -> PageSet:
@@ -95,10 +107,15 @@ def _page_set(config: Value, mount: _Mount, code: str, default: str) -> PageSet:
         exclusions.append(Exclusion("", EVERYTHING, "its language is disabled"))
     if not is_for_role(mount.options["sites"], default_role(config)):
         exclusions.append(Exclusion("", EVERYTHING, "its folder is mounted only for other roles than the default one"))
+    is_latest = mount.version == _versions(config)[0]
+    role = default_role(config) if config["defaultcontentroleinsubdir"].flag() else ""
+    version = "" if is_latest and not config["defaultcontentversioninsubdir"].flag() else mount.version
     return PageSet(
         mount.source,
-        "" if is_at_root else f"{code}/",
+        as_prefix(role, version, "" if is_at_root else code),
         language_tag(written, code if is_said else None),
+        mount.version if config["versions"].is_set else None,
+        is_latest,
         exclusions=exclusions,
         url=host,
         options=MountOptions(code=code, target=mount.target, permalinks=list(_permalinks(permalinks))),
@@ -130,7 +147,7 @@ def _permalinks(listed: Any) -> Iterator[tuple[PageMatcher, str]]:
             yield _matcher(item["target"]), item["pattern"].text() or ""
         return
     for key, value in Value(listed).entries().items():
-        kind, patterns = (key, value.entries()) if isinstance(value.raw, dict) else ("page", {key: value})
+        kind, patterns = (key, value.entries()) if isinstance(value.raw, dict) else ("{page,term}", {key: value})
         for section, pattern in patterns.items():
             paths = [("^[^/]*\\Z", True)] if section == "/" else globs([section], ignore_case=True)
             yield PageMatcher(paths=paths, kinds=globs([kind]), languages=None), pattern.text() or ""
@@ -147,10 +164,10 @@ def _matcher(target: Value) -> PageMatcher:
     }
 
 
-def fits(matcher: PageMatcher, page: PageFile) -> bool:
+def fits(matcher: PageMatcher, page: PageFile, tree: ContentTree) -> bool:
     """Say whether a page is among those that a cascade or a permalink pattern is for."""
     choices = matcher["paths"], matcher["kinds"], matcher["languages"]
-    facts = logical_path(page), kind(page), mount_of(page.page_set)["code"]
+    facts = logical_path(page), kind(page, tree), mount_of(page.page_set)["code"]
     return all(patterns is None or chooses(patterns, fact) for patterns, fact in zip(choices, facts, strict=True))
 
 
@@ -162,20 +179,25 @@ def content_stem(page: PageFile) -> str:
 
 def logical_path(page: PageFile) -> str:
     folder, name = posixpath.split(stem := content_stem(page))
-    return folder if name in ("index", "_index") else stem
+    return folder if name.lower() in ("index", "_index") else stem
 
 
-def kind(page: PageFile) -> str:
-    if not logical_path(page):
+def kind(page: PageFile, tree: ContentTree) -> str:
+    top, _, rest = logical_path(page).partition("/")
+    if not top:
         return "home"
-    return "section" if content_stem(page).endswith("/_index") else "page"
+    if not content_stem(page).lower().endswith("/_index"):
+        return "page"
+    return "section" if top not in tree["taxonomies"] else "term" if rest else "taxonomy"
 
 
 def read_tree(config: Value, page_sets: list[PageSet], files: Files) -> ContentTree:
-    tree = ContentTree(bundles={}, sections={}, cascades={})
+    taxonomies = [name.text() or "" for name in config["taxonomies"].entries().values()]
+    taxonomies = taxonomies if config["taxonomies"].is_set else ["tags", "categories"]
+    tree = ContentTree(taxonomies=taxonomies, bundles={}, sections={}, cascades={})
     plain = [page_set for page_set in page_sets if not page_set.suffix]
     suffixes = dict.fromkeys(page_set.suffix for page_set in page_sets)
-    names = [f"{stem}{suffix}.md" for stem in ("index", "_index") for suffix in suffixes]
+    names = [f"{stem}{suffix}.md" for stem in ("index", "Index", "_index", "_Index") for suffix in suffixes]
     for page_set in plain:
         for path in files.named(page_set.folder, *names):
             if any(len(other.folder) > len(page_set.folder) and within(path, other.folder) for other in plain):
@@ -183,12 +205,12 @@ def read_tree(config: Value, page_sets: list[PageSet], files: Files) -> ContentT
             folder = join(mount_of(page_set)["target"], posixpath.dirname(within(path, page_set.folder) or ""))
             stem, _, suffix = posixpath.basename(path).removesuffix(".md").partition(".")
             code = suffix or mount_of(page_set)["code"]
-            if stem == "_index":
+            if stem.startswith("_"):
                 tree["sections"].setdefault(folder, []).append(code)
                 if found := _cascades(_front_cascade(path, files)):
                     tree["cascades"][f"{code}:{folder}"] = found
             elif folder:
-                tree["bundles"][posixpath.dirname(path)] = True
+                tree["bundles"][folder] = True
     for page_set in page_sets:
         code = mount_of(page_set)["code"]
         tree["cascades"][code] = _cascades(config["languages"][code]["cascade"]) + _cascades(config["cascade"])
@@ -227,7 +249,7 @@ def cascaded(page: PageFile, tree: ContentTree) -> dict[str, Any]:
         found += tree["cascades"].get(f"{language}:{folder}", [])
     values: dict[str, Any] = {}
     for matcher, more in reversed(found + tree["cascades"][code]):
-        if fits(matcher, page):
+        if fits(matcher, page, tree):
             values = merged(values, more)
     return values
 
@@ -246,7 +268,7 @@ def is_for_role(sites: Value, role: str) -> bool:
 
 
 def is_resource(page: PageFile, tree: ContentTree) -> bool:
-    """Say whether a file is in a leaf bundle without being that bundle's page."""
-    folders = ancestors(page.path)
-    above = folders[1:] if page.name in ("index", "_index") else folders
+    """Say whether a file is in a leaf bundle without being that bundle's page, whichever mount has the bundle."""
+    folders = ancestors(content_stem(page))
+    above = folders[1:] if page.name.lower() in ("index", "_index") else folders
     return any(folder in tree["bundles"] for folder in above)

@@ -18,6 +18,9 @@ _DATE_TOKENS |= {"2006": "%Y", "06": "%y", "01": "%m", "02": "%d", "Jan": "%b", 
 
 
 def route(page: PageFile, prefix: str, options: HugoOptions) -> str | None:
+    mount, own_kind = mount_of(page.page_set), kind(page, options.tree)
+    if own_kind == "home":
+        return prefix
     if url := page.front["url"].text():
         written = _expand(url, page, options)
         if written is None:
@@ -25,18 +28,26 @@ def route(page: PageFile, prefix: str, options: HugoOptions) -> str | None:
         # Only an address that does not start with a slash is under the language's folder.
         written = written.lstrip("/") if written.startswith("/") else prefix + written
         return written if not written or "." in posixpath.basename(written) else written.rstrip("/") + "/"
-    patterns = (pattern for matcher, pattern in mount_of(page.page_set)["permalinks"] if fits(matcher, page))
-    path: str | None = logical_path(page)
-    if kind(page) != "home" and (pattern := next(patterns, None)):
+    pattern = next((pattern for matcher, pattern in mount["permalinks"] if fits(matcher, page, options.tree)), None)
+    if page.name in ("Index", "_Index") and (pattern or options.keeps_case):
+        return None  # Hugo takes the file for its folder's page in some of its rules, and not in others
+    path: str | None = _file_path(page, options)
+    if pattern:
         path = _expand(pattern, page, options)
-    elif kind(page) == "page" and (slug := slug_of(page, options)):
-        path = join(posixpath.dirname(logical_path(page)), slug.strip("/"))
+    elif own_kind == "page" and (slug := slug_of(page, options)):
+        path = join(posixpath.dirname(_file_path(page, options)), slug.strip("/"))
     if path is None:
         return None
     path = _sanitised(join(path.strip("/")), options)
     if not path or path.endswith(".html"):
         return prefix + path
-    return prefix + path + (".html" if options.is_ugly and kind(page) == "page" else "/")
+    is_ugly = options.is_ugly or "".join(_sections(page, options)[:1]).lower() in options.ugly_sections
+    return prefix + path + (".html" if is_ugly and own_kind in ("page", "term") else "/")
+
+
+def _file_path(page: PageFile, options: HugoOptions) -> str:
+    """Where Hugo lowers a path, each space becomes a hyphen. Elsewhere a run of spaces does."""
+    return logical_path(page) if options.keeps_case else logical_path(page).replace(" ", "-")
 
 
 def _sanitised(path: str, options: HugoOptions) -> str:
@@ -59,7 +70,8 @@ def _token(name: str, part: str | None, page: PageFile, options: HugoOptions) ->
         return date.strftime(_DATE_TOKENS[name]) if date else None
     if name == "sections":
         return _slice(_sections(page, options), part)
-    slug, base_name = slug_of(page, options), posixpath.basename(logical_path(page))
+    slug, file_name = slug_of(page, options), posixpath.basename(_file_path(page, options))
+    base_name = None if "+" in file_name or "#" in file_name else file_name  # Hugo rewrites such a name further
     title = (page.front["title"].text() or "").replace("/", "-") or None
     value = {
         "section": "".join(_sections(page, options)[:1]),
@@ -76,9 +88,9 @@ def _token(name: str, part: str | None, page: PageFile, options: HugoOptions) ->
 def _sections(page: PageFile, options: HugoOptions) -> list[str]:
     """List the folders down to a page's section. A top folder is always a section, and another needs an `_index`."""
     path = logical_path(page)
-    folders = ancestors(path + "/_index" if kind(page) == "section" else path)
+    folders = ancestors(path + "/_index" if kind(page, options.tree) != "page" else path)
     section = next(folder for folder in folders if "/" not in folder or folder in options.tree["sections"])
-    return section.split("/") if section else []
+    return section.replace(" ", "-").split("/") if section else []
 
 
 def _slice(names: list[str], part: str | None) -> str | None:

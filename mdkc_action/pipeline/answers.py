@@ -14,6 +14,9 @@ from mdkc_action.repo.source import Source
 from mdkc_action.sites.questions import address_of, changed_answer
 from mdkc_action.sites.site_map import SiteMap
 
+# For these kinds of question, the answer may be in the text of any file with one of the endings.
+_READ_FOR_ANSWERS = {"label": (".md", ".rst"), "document": (".md", ".rst"), "module": (".json",)}
+
 
 def check_answers(
     current: dict[str, Stamp], source: Source, sites: SiteMap, spread: Spread
@@ -63,20 +66,22 @@ def _address(sites: SiteMap, path: str) -> str | None:
 def _digest_of_inputs(current: dict[str, Stamp], source: Source, sites: SiteMap, spread: Spread) -> str:
     """Hash all that an answer can follow from. An ordinary edit changes none of it, so nothing is asked again."""
     data = _data_folders(sites)
-    labelled = tuple(site.docs_dir for site in sites.sites if site.generator.traits.has_labels)
+    asked = "".join(stamp.uses or "" for stamp in current.values())
+    read_whole = tuple(
+        ending for kind, endings in _READ_FOR_ANSWERS.items() if f'"{kind} ' in asked for ending in endings
+    )
     lines = [sites.digest, ascii(sites.variables)]
     paths = sites.files.under("")
     unplaced = [path for path in paths if path not in current and is_markdown(path)]
     sites.addresses.update(zip(unplaced, spread(partial(_address, sites), unplaced), strict=True))
     for path in paths:
         stamp = current.get(path)
-        if path.startswith(labelled) and path.endswith((".md", ".rst")):
+        if path.endswith(read_whole):
             lines.append(f"{source.blob(path)}")
         if stamp and not stamp.records:
             lines.append(f"{path} {stamp.source_blob} {stamp.changes_at}")
         elif stamp or is_markdown(path):
             lines.append(f"{path} {sites.addresses[path]}")
         else:
-            holds_answers = path.startswith(data) or (path.endswith(".json") and "sconfig" in path)
-            lines.append(f"{path} {source.blob(path)}" if holds_answers else path)
+            lines.append(f"{path} {source.blob(path)}" if path.startswith(data) else path)
     return sha256(os.fsencode("\0".join(lines))).hexdigest()[:12]

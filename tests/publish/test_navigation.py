@@ -111,3 +111,26 @@ def test_pages_are_listed_as_the_site_shows_them(name, repo, tmp_path):
     outline = re.findall(r"^(#.*|- \[\w+)", (tmp_path / "site/llms.txt").read_text(), re.M)
     expected = ["# Garden", "## Pages", "- [Start", "## Growing", "- [Sow", "- [Harvest"]
     assert [line for line in outline if line not in ("- [Growing", "- [Garden")] == expected
+
+
+def listing_of(repo, site, navigation, pages):
+    repo.write("mkdocs.yml", f"site_name: Garden\nsite_url: https://example.com/\nnav: {json.dumps(navigation)}\n")
+    for stem, first_sentence in pages.items():
+        repo.write(f"docs/{stem}.md", f"# {stem}\n\n{first_sentence}\n\n- {FILLER}\n")
+    api.update(repo.root)
+    publish(open_workspace(repo.root), site)
+    return (site / "llms.txt").read_text("utf-8")
+
+
+def test_guides_come_before_posts_and_each_section_comes_once(repo, tmp_path):
+    navigation = [{"News": ["spring.md"]}, {"Grow": ["sow.md"]}, {"Cook": ["soup.md"]}, {"Grow": ["weed.md"]}]
+    pages = dict.fromkeys(["spring", "sow", "soup", "weed", "2020-05-01-frost", "other"], FILLER)
+    outline = re.findall(r"^(?:## |- \[)([-\w ]+)", listing_of(repo, tmp_path / "site", navigation, pages), re.M)
+    guides = ["Grow", "sow", "weed", "Cook", "soup", "More pages", "other"]
+    assert outline == [*guides, "News", "spring", "Posts", "2020-05-01-frost"]
+
+
+def test_a_greeting_or_the_way_into_a_list_is_no_description(repo, tmp_path):
+    pages = {"a": "Hey!", "b": "Sowing is as simple as:", "c": "Hello to all our growers.", "d": "Sow in early May."}
+    listing = listing_of(repo, tmp_path / "site", [], pages | {"e": "五月の初めに種をまいてください。"})
+    assert re.findall(r"^- \[.*?\): (.*)", listing, re.M) == ["Sow in early May.", "五月の初めに種をまいてください。"]

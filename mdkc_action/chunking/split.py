@@ -41,6 +41,8 @@ def split_document(
     title = front.name("title")[:MAX_TITLE]
     retarget = cache(partial(absolute_target, page, context, place.url, files.whole)) if place.url else None
     chunks, has_title = chunk_document(document, title, sizes, place.url, retarget)
+    if len(chunks) == 1 and _is_only(filler.unresolved, chunks[0].text):
+        chunks = []
     metadata, too_large = front.metadata(metadata_keys)
     warnings = [*filter(None, [front.warning]), *too_large, *dict.fromkeys(files.warnings)]
     borrowed = "" if has_title else place.title[:MAX_TITLE]
@@ -60,6 +62,13 @@ def split_document(
         list(dict.fromkeys(document.not_for_assistants)),
         page_gap(path, text, front, bool(chunks), bool(filler.unresolved)) if page.site.url or place.site else None,
     )
+
+
+def _is_only(unresolved: list[str], text: str) -> bool:
+    """Say whether a text has no word besides the templates that could not be filled in."""
+    for template in set(unresolved):
+        text = text.replace(template, "")
+    return bool(unresolved) and not any(map(str.isalnum, text))
 
 
 def _read_unless_withdrawn(sites: SiteMap, read: Callable[[str], str | None], path: str) -> str | None:

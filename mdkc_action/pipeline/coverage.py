@@ -12,6 +12,8 @@ from mdkc_action.pipeline.report import Coverage
 from mdkc_action.readers.files import within
 from mdkc_action.repo.selection import matcher, select_documents
 from mdkc_action.sites.gaps import FORMATS, GENERATED, OPENAPI, UnreadGenerator, generated_pages, unread_generators
+from mdkc_action.sites.likely_pages import likely_pages
+from mdkc_action.sites.patterns import chooses
 from mdkc_action.sites.site_map import SiteMap
 
 
@@ -32,6 +34,9 @@ def measure_coverage(plan: Plan, pages: Mapping[str, IndexedPage]) -> tuple[Cove
     """`pages` has each document that is not left out."""
     sites = plan.sites
     unread = unread_generators(sites.files, sites.sites)
+    if unread and not any(site.generator.name or site.docs_dir for site in sites.sites):
+        likely = likely_pages(sites.files)
+        pages = {path: page for path, page in pages.items() if chooses(likely, path)}
     gaps = [Gap(path, page.gap, not page.has_text) for path, page in pages.items() if page.gap]
     gaps += [*_in_other_formats(plan, unread), *_without_source(plan)]
     coverage = Coverage(
@@ -50,7 +55,7 @@ def _guessed_address(sites: SiteMap, pages: Mapping[str, IndexedPage]) -> str | 
     """Give an address from the middle of the site, since that of a home page is right under any guess."""
     guessed = [site for site in sites.sites if not site.generator.name and not site.url_template]
     paths = [path for path, page in pages.items() if guessed and page.address and sites.site_of(path) in guessed]
-    paths.sort(key=lambda path: path.count("/"))
+    paths.sort(key=lambda path: (path.count("/"), path))
     return pages[paths[len(paths) // 2]].address if paths else None
 
 

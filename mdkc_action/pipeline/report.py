@@ -67,7 +67,8 @@ class Coverage:
         return ", ".join([f"{self.whole:,} of {count(self.pages, 'page')} whole", *filter(None, lacking)]) + f".{added}"
 
     def guess(self) -> str:
-        return f"Addresses are a guess, so check {self.guessed_address} and set url_template to fix or confirm them."
+        remedy = "set docs_dir and url_template to fix or confirm them"
+        return f"Addresses are a guess, so check {self.guessed_address} and {remedy}."
 
     def lines(self) -> Iterator[str]:
         """Say what a user must know before trusting the index, which is nothing if it has all of a known site."""

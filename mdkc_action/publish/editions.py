@@ -47,7 +47,8 @@ def in_reading_order(edition: Edition) -> Edition:
         pages.append(own._replace(groups=section or (("Posts",) if _is_post(own) else ungrouped)))
     sections: dict[str, dict[tuple[str, ...], list[SitePage]]] = {}
     for own in pages:
-        sections.setdefault(own.groups[0], {}).setdefault(own.groups, []).append(own)
+        # A section's own pages come before its parts.
+        sections.setdefault(own.groups[0], {own.groups[:1]: []}).setdefault(own.groups, []).append(own)
     return edition._replace(pages=[own for section in sections.values() for part in section.values() for own in part])
 
 

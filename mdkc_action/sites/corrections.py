@@ -1,25 +1,20 @@
 """Applies the settings that correct what was recognised, or that declare a site which no configuration does."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import Files, ancestors, join, within
 from mdkc_action.sites.languages import language_tag
+from mdkc_action.sites.likely_pages import likely_pages
 from mdkc_action.sites.model import Generator, PageSet, Site
-from mdkc_action.sites.patterns import EVERYTHING, Patterns
+from mdkc_action.sites.patterns import EVERYTHING
 from mdkc_action.sites.recognition import Fault, Recognition, stated_exclusions
 from mdkc_action.sites.registry import generator_class
 from mdkc_action.sites.routes import as_prefix
 from mdkc_action.sites.settings import SiteSettings
 from mdkc_action.sites.versions import find_version_folders, guess_version_folders
-
-_DOCS_FOLDERS = ("docs", "doc", "documentation", "content")
-_NOT_FOR_READERS = r"(?i)(?:^|/)_*(?:tests?|testdata|e2e|fixtures?|vendor|third[-_]?party)_*/|^(?:packages|crates)/"
-_ABOUT_THE_REPOSITORY = r"(?:^|/)(?:CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|LICEN[CS]E|MAINTAINERS|\w+_TEMPLATE)\.\w+\Z"
-_FOR_AGENTS = r"(?:^|/)(?:AGENTS|CLAUDE|GEMINI|SKILL)\.md\Z"
 
 
 def correct(found: Recognition, main: SiteSettings, more: Sequence[SiteSettings], files: Files) -> Recognition:
@@ -137,21 +132,11 @@ def _declared(settings: SiteSettings, files: Files) -> Site:
         folder = next(filter(files.has_markdown, generator.traits.usual_folders), None)
     site = generator.declare(folder or "", files)
     if not folder and not generator.name and not settings.url_template:
-        site = replace(site, page_sets=[PageSet("", only=_likely_pages(files))])
+        site = replace(site, page_sets=[PageSet("", only=likely_pages(files))])
     if folder is None and "" not in generator.traits.usual_folders:
         page_sets = [replace(page_set, prefix=None) for page_set in site.page_sets]
         site = replace(site, page_sets=page_sets, notes=["its pages are not in their usual folder; set `docs_dir`"])
     return replace(site, name=generator.name if generator.traits.is_known else None)
-
-
-def _likely_pages(files: Files) -> Patterns:
-    """Choose the files that get an address where nothing names the folder of the pages."""
-    sizes = Counter[str]()
-    for folder, size in files.markdown_by_folder().items():
-        sizes[folder.partition("/")[0]] += size
-    main = next((folder for folder in _DOCS_FOLDERS if 2 * sizes[folder] > sizes.total()), None)
-    pages = [(f"^{main}/", True)] if main else [*EVERYTHING, (_NOT_FOR_READERS, False), (_ABOUT_THE_REPOSITORY, False)]
-    return [*pages, (_FOR_AGENTS, False)]
 
 
 def _narrowed(site: Site, folder: str) -> Site:

@@ -56,7 +56,7 @@ def _arrange(
     for kind in zip(*(_names(page, page_set) for page in pages), strict=True):
         names = dict(zip(kind, pages, strict=True)) | names
     common = posixpath.commonpath([posixpath.dirname(page.path) for page in pages])
-    has_groups = any(item.groups for item in menu)
+    has_groups = any(label for item in menu for label in item.groups)
     for item in menu:
         if item.is_folder:
             folder = join(page_set.folder, item.target)

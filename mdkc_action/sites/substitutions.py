@@ -1,7 +1,6 @@
 """Sites that fill in single values, such as `{{ version }}`."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from mdkc_action.expansion.files import IncludedFiles
@@ -43,11 +42,14 @@ class Substitutions(Filler):
     def fill_parsed(self, state: State, start: int, files: IncludedFiles) -> list[Edit]:
         edits = []
         for found in state.find_in_prose(self.pattern, self.sign, start):
-            with suppress(UnresolvedError):
+            try:
                 text = as_short_text(self.value_named(found["name"].split(".")))
-                if files.count_chars(len(text)):
-                    self.filled.append(found[0])
-                    edits.append(Edit(*found.span(), late_value(text, state, found.start())))
+            except UnresolvedError:
+                self.unresolved.append(found[0])
+                continue
+            if files.count_chars(len(text)):
+                self.filled.append(found[0])
+                edits.append(Edit(*found.span(), late_value(text, state, found.start())))
         return edits
 
 

@@ -46,7 +46,10 @@ def test_a_manual_in_another_format_is_missed_and_the_hook_keeps_quiet(repo):
         repo.write(path, "project = 'Garden'\n")
     assert "built" not in repo.run("hook").stdout
     said = repo.run().stdout
-    assert "Sphinx (docs/conf.py)" in said and "2 missing (reStructuredText)" in said and "--built" in said
+    assert "Sphinx (docs/conf.py)" in said and "--built" in said
+    assert "0 of 2 pages whole, 2 missing (reStructuredText)" in said
+    repo.run(env={"MDKC_SITE_URL": HOST})
+    assert {record["url"] for record in repo.records()} == {None}
 
 
 def test_a_plugin_that_adds_pages_is_named(site):

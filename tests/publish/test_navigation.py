@@ -16,6 +16,30 @@ SITES = {
         "docs",
         {"mkdocs.yml": "site_name: Garden\nnav:\n- start.md\n- Growing:\n  - grow/sow.md\n  - H: grow/harvest.md\n"},
     ),
+    "mkdocs-unnamed-groups": (
+        "docs",
+        {
+            "mkdocs.yml": "site_name: Garden\nnav:\n- start.md\n- '': [grow/index.md, grow/sow.md, grow/harvest.md]\n",
+            "docs/grow/index.md": f"# Growing\n\n{FILLER}\n",
+        },
+    ),
+    "vitepress-by-route": (
+        "docs",
+        {
+            "docs/.vitepress/config.js": "export default {title: 'Garden', themeConfig: {"
+            "nav: [{text: 'S', link: '/start'}, {text: 'G', link: '/grow/sow'}], sidebar: {"
+            "'/grow/': [{text: 'Growing', items: [{link: '/grow/sow'}, {link: '/grow/harvest'}]}], "
+            "'/start': [{link: '/start'}]}}}"
+        },
+    ),
+    "jekyll-collection": (
+        ".",
+        {
+            "_config.yml": "title: Garden\nexclude: [grow]\ncollections: {growing: {output: true}}",
+            "_growing/sow.md": f"---\ntitle: Sow\norder: 1\n---\n{FILLER}\n",
+            "_growing/harvest.md": f"---\ntitle: Harvest\n---\n{FILLER}\n",
+        },
+    ),
     "docusaurus": (
         "docs",
         {

@@ -185,3 +185,8 @@ def test_a_site_with_no_known_generator_has_version_folders(folders, latest):
 def test_mintlify_searches_a_hidden_page_only_if_its_site_indexes_all(seo, pages):
     files = {"docs.json": f'{{"navigation": {{"pages": ["a"]}}, "seo": {seo}}}', "a.mdx": page("hidden: true")}
     assert list(routes(files)) == pages
+
+
+def test_a_guessed_route_loses_the_numbers_that_only_order_pages():
+    expected = {"1.grow/02.sow.md": "grow/sow", "3.x/1.2.md": "3.x/1.2", "v1.old.md": "v1.old"}
+    assert routes(dict.fromkeys(expected, page()), site_url=HOST) == expected

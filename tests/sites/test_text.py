@@ -38,6 +38,7 @@ SITES = {
     "jekyll": (JEKYLL, "a.md"),
     "mkdocs": (MKDOCS, "docs/a.md"),
     "bare mkdocs": ({"mkdocs.yml": "site_name: Kiln"}, "docs/a.md"),
+    "mkdocs with hooks": ({"mkdocs.yml": "hooks: [fill.py]"}, "docs/a.md"),
     "hugo": (HUGO, "content/a.md"),
     "docusaurus": (DOCUSAURUS, "docs/a.mdx"),
     "docfx": (
@@ -137,12 +138,19 @@ def test_the_text_is_what_the_site_shows(tmp_path, site, body, expected):
         ("docusaurus", "Now: {new Date()}", True),
         ("docusaurus", "![hashed by the build](./pot.png) [gone](./gone.md)", False),
         ("bare mkdocs", "{{ heat }} {% if a %}b{% endif %}", False),
-        ("none", "{{ page.heat }} {{< param heat >}} [a](b.md)", False),
+        ("mkdocs with hooks", "{{ heat }}", True),
+        ("sphinx", "{{ heat }}", True),
+        ("none", "{{< param heat >}} [a](b.md)", False),
     ],
 )
 def test_what_cannot_be_known_is_left_as_written(tmp_path, site, body, is_listed):
-    text, page = read(tmp_path, site, body)
-    assert (text, bool(page.unresolved)) == (body, is_listed)
+    text, page = read(tmp_path, site, f"Dig.\n\n{body}")
+    assert (text, bool(page.unresolved)) == (f"Dig.\n\n{body}", is_listed)
+
+
+def test_a_page_with_no_word_besides_what_cannot_be_filled_in_is_missing(tmp_path):
+    text, page = read(tmp_path, "hugo", "{{< weather >}}")
+    assert (text, page.gap) == ("", "components or templates")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Markdown that no known generator builds. It is read on GitHub, or some other site publishes it."""
 
+import re
 from dataclasses import dataclass
 
 from mdkc_action.expansion.filler import Filler
@@ -11,6 +12,8 @@ from mdkc_action.sites.model import Generator, PageFile, Traits
 from mdkc_action.sites.routes import as_file
 
 _DOCUSAURUS = ("@theme/", "@site/", "@docusaurus/")
+# A number and a dot before a name, as in `2.install`, only order the pages. `3.x` is a version.
+_ORDER_PREFIX = r"(?:^|(?<=/))\d+\.(?=[^\W\d]{2})"
 # On a site that is not known, these are as likely to be examples.
 _ONLY_WHERE_KNOWN = (
     Extension.PERCENT_INCLUDES
@@ -37,7 +40,7 @@ class Plain(Generator):
     def route(self, page: PageFile, prefix: str) -> str | None:
         if permalink := page.front["permalink"].text():
             return prefix + permalink.lstrip("/")
-        return prefix + as_file(page.stem, "", "index", "README")
+        return prefix + as_file(re.sub(_ORDER_PREFIX, "", page.stem), "", "index", "README")
 
     def filler(self, context: Context) -> Filler:
         """An unknown build may run anything, so only the names in the `variables` setting are filled in."""

@@ -23,7 +23,7 @@ from mdkc_action.sites.menus import read_identity
 from mdkc_action.sites.model import Generator, NavigationEntry, PageFile, PageSet, Site, Traits, text_option
 from mdkc_action.sites.patterns import EVERYTHING, Patterns, chooses, wildcards
 from mdkc_action.sites.plugin_code import assigned_keys
-from mdkc_action.sites.routes import as_prefix, public_url, site_address
+from mdkc_action.sites.routes import as_prefix, as_title, public_url, site_address
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -259,7 +259,8 @@ def _page_sets(config: Value, source: str) -> list[PageSet]:
         if kind not in ("pages", "posts") and not collections[kind]["output"].flag():
             exclusions.append(Exclusion(folder, EVERYTHING, "its collection has no `output: true`"))
         options = _Collection(name=kind, parent=parent, permalink=listed[kind]["permalink"].text() or permalink)
-        return PageSet(folder, language=language, only=only, exclusions=exclusions, options=options)
+        group = "" if kind in ("pages", "posts") else as_title(kind)
+        return PageSet(folder, language=language, only=only, exclusions=exclusions, group=group, options=options)
 
     return [
         page_set("pages", source, f"/:path/:basename{ending}", [("", True), (_POSTS, False)]),

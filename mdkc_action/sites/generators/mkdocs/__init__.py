@@ -41,6 +41,8 @@ class MkDocs(Generator):
     has_snippets: bool = text_option(True)
     snippet_folders: Sequence[str] | None = text_option(None)
     template_plugins: TemplatePlugins | None = text_option(None)
+    has_hooks: bool = text_option(False)
+    """Whether code of the site's own may fill in a `{{ name }}`."""
     traits = Traits(("docs",), other_formats=(".ipynb",), navigation_names_files=True, yes_is_true=True)
 
     @classmethod
@@ -71,6 +73,7 @@ class MkDocs(Generator):
             has_snippets=has_snippets,
             snippet_folders=snippet_folders,
             template_plugins=template_plugins or None,
+            has_hooks=config["hooks"].is_set,
         )
         page_sets = _languages(main, plugins["i18n"]) if "i18n" in plugins else [main]
         entries: dict[str, NavigationEntry] = {
@@ -115,6 +118,10 @@ class MkDocs(Generator):
         return prefix + as_file(stem, "/" if self.directory_urls else ".html", "index", "README")
 
     def filler(self, context: Context) -> Filler:
+        if self.has_hooks and not self.template_plugins and "{{" in context.text:
+            from mdkc_action.sites.substitutions import Substitutions
+
+            return Substitutions(context)
         if not self.template_plugins or not any(mark in context.text for mark in ("{", "[[", "<<")):
             return Filler(context.variable)
         from mdkc_action.sites.generators.mkdocs.templates import MkDocsFiller

@@ -101,7 +101,9 @@ class VitePress(Generator):
         return VueFiller(context)
 
     def menu(self, site: Site, page_set: PageSet, files: Files) -> Iterable[MenuItem]:
-        return read_sidebars(read_script_or_data(site.configuration or "", files, site.root).find("sidebar"))
+        config = read_script_or_data(site.configuration or "", files, site.root)
+        links = [item.target for item in read_sidebars(config.find("nav"))]
+        return read_sidebars([_in_order_of(links, sidebars) for sidebars in config.find("sidebar")])
 
     def _rewritten(self, page: PageFile) -> str | None:
         """Give a page's stem after the first rewrite that matches it."""
@@ -113,6 +115,16 @@ class VitePress(Generator):
             if found:
                 return None if target is None else posixpath.splitext(_fill(target, found))[0].lstrip("/")
         return page.stem
+
+
+def _in_order_of(links: list[str], sidebars: Value) -> Value:
+    """Where each route has a sidebar of its own, a reader meets them in the order of the links at the top."""
+
+    def position(route: str) -> int:
+        return next((number for number, link in enumerate(links) if link.startswith(route)), len(links))
+
+    by_route = sidebars.entries()
+    return Value({route: by_route[route].raw for route in sorted(by_route, key=position)}) if by_route else sidebars
 
 
 def announced_address(config: Value, base: str | None) -> str | None:

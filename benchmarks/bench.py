@@ -43,7 +43,7 @@ class Bench:
 
     def _repo(self, copies, configured=True, command=None):
         """Laravel, or so many copies of astro, indexed by `command`."""
-        folder = self._emptied(f"docs-{copies}-{configured}-{command and command.parents[1].name}")
+        folder = self.emptied(f"docs-{copies}-{configured}-{command and command.parents[1].name}")
         repo = repositories.astro(folder, copies, configured) if copies else repositories.laravel(folder)
         return self._indexed(repo, command)
 
@@ -51,9 +51,9 @@ class Bench:
         """The repositories that `--docs` names, or else a small and a large one, by name."""
         if not self.docs:
             return {"Laravel": self.repo(0), "10,276 files": self.repo(4)}
-        return {docs.name: self._indexed(repositories.clone(docs, self._emptied(docs.name))) for docs in self.docs}
+        return {docs.name: self._indexed(repositories.clone(docs, self.emptied(docs.name))) for docs in self.docs}
 
-    def _emptied(self, name):
+    def emptied(self, name):
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return self.folder / name
 
@@ -96,7 +96,7 @@ class Bench:
 
     def fresh_check(self, repo, command=None):
         self._indexed(repo, command)
-        clone = repositories.clone(repo.root, self._emptied(f"{repo.root.name}-clone"))
+        clone = repositories.clone(repo.root, self.emptied(f"{repo.root.name}-clone"))
         return lambda: ([command or self.ours, "--check"], clone.root)
 
 

@@ -67,6 +67,14 @@ def astro(folder, copies=1, configured=True):
     return repo
 
 
+def copies_of(original, copies, folder):
+    repo = _quiet(Repo.create(folder))
+    for copy in range(copies):
+        shutil.copytree(original.root, folder / f"copy-{copy}", ignore=shutil.ignore_patterns(".*"))
+    repo.commit()
+    return repo
+
+
 def indexed_pages(repo):
     folder = repo.root / ".mdkc/chunks"
     return sorted(file.relative_to(folder).as_posix().removesuffix(".jsonl") for file in folder.rglob("*.jsonl"))

@@ -33,12 +33,13 @@ def edit(bench):
 
 
 def build(bench):
-    astro, (python, out) = bench.repo(1, True), _peers(bench)
-    ours, theirs = bench.compare(
-        bench.first_build(astro),
-        lambda: ((python, PEERS / "with_mdkeychunker.py", astro.root, out / "chunks.jsonl"), out),
-    )
-    against("First build, astro", ours, "mdkeychunker", theirs)
+    """Six copies of Laravel's docs are plain Markdown, and as large as astro's."""
+    python, out = _peers(bench)
+    plain = repositories.copies_of(bench.repo(0), 6, bench.emptied("plain"))
+    for name, repo in (("astro", bench.repo(1, True)), ("plain Markdown", plain)):
+        peer = (python, PEERS / "with_mdkeychunker.py", repo.root, out / "chunks.jsonl"), out
+        ours, theirs = bench.compare(bench.first_build(repo), lambda peer=peer: peer)
+        against(f"First build, {name}", ours, "mdkeychunker", theirs)
 
 
 def check(bench):

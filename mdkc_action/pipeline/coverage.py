@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
+from mdkc_action.cache.stamps import Stamp
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.report import Coverage
 from mdkc_action.readers.files import within
@@ -25,22 +26,24 @@ class Gap(NamedTuple):
 
 
 class IndexedPage(NamedTuple):
-    has_text: bool
+    """It has the fields of a stamp that matter here."""
+
+    records: int
     gap: str | None
     address: str | None
 
 
-def measure_coverage(plan: Plan, pages: Mapping[str, IndexedPage]) -> tuple[Coverage, list[Gap]]:
+def measure_coverage(plan: Plan, pages: Mapping[str, IndexedPage | Stamp]) -> tuple[Coverage, list[Gap]]:
     """`pages` has each document that is not left out."""
     sites = plan.sites
     unread = unread_generators(sites.files, sites.sites)
     if unread and not any(site.generator.name or site.docs_dir for site in sites.sites):
         likely = likely_pages(sites.files)
         pages = {path: page for path, page in pages.items() if chooses(likely, path)}
-    gaps = [Gap(path, page.gap, not page.has_text) for path, page in pages.items() if page.gap]
+    gaps = [Gap(path, page.gap, not page.records) for path, page in pages.items() if page.gap]
     gaps += [*_in_other_formats(plan, unread), *_without_source(plan)]
     coverage = Coverage(
-        whole=sum(page.has_text and not page.gap for page in pages.values()),
+        whole=sum(1 for page in pages.values() if page.records and not page.gap),
         partial=dict(Counter(gap.cause for gap in gaps if not gap.is_missing).most_common()),
         missing=dict(Counter(gap.cause for gap in gaps if gap.is_missing).most_common()),
         uncounted=sorted({cause for site in sites.sites for cause in generated_pages(site, sites.files)}),
@@ -51,7 +54,7 @@ def measure_coverage(plan: Plan, pages: Mapping[str, IndexedPage]) -> tuple[Cove
     return coverage, gaps
 
 
-def _guessed_address(sites: SiteMap, pages: Mapping[str, IndexedPage]) -> str | None:
+def _guessed_address(sites: SiteMap, pages: Mapping[str, IndexedPage | Stamp]) -> str | None:
     """Give an address from the middle of the site, since that of a home page is right under any guess."""
     guessed = [site for site in sites.sites if not site.generator.name and not site.url_template]
     paths = [path for path, page in pages.items() if guessed and page.address and sites.site_of(path) in guessed]

@@ -15,6 +15,7 @@ def make_report(written: Written, enriched: Enriched) -> Report:
     plan, settings = written.plan, written.plan.workspace.settings
     every_stamp = [stamp for path in plan.documents if (stamp := written.stamps.get(path))]
     stamps = [stamp for stamp in every_stamp if stamp.records]
+    left_out = [stamp for stamp in every_stamp if stamp.is_left_out]
     problems = [
         Note(fault.path, f"{fault.cause}; until then its site gains no page, and loses each one that changes.")
         for fault in plan.sites.faults
@@ -35,8 +36,8 @@ def make_report(written: Written, enriched: Enriched) -> Report:
         enriched=enriched.chunks,
         refused=enriched.refused,
         untracked=sum(not plan.sites.hidden_by_path(path) for path in untracked),
-        left_out=sum(stamp.is_left_out for stamp in every_stamp),
-        in_doubt=sum(stamp.is_left_out and stamp.is_in_doubt for stamp in every_stamp),
+        left_out=len(left_out),
+        in_doubt=sum(stamp.is_in_doubt for stamp in left_out),
         withheld=sum(stamp.withheld for stamp in every_stamp),
         without_address=sum(stamp.lacks_address for stamp in stamps),
         coverage=_coverage(written),
@@ -53,14 +54,10 @@ def _coverage(written: Written) -> Coverage | None:
     options = written.plan.options
     if written.plan.is_built or options.in_hook or options.only or options.shard:
         return None
-    from mdkc_action.pipeline.coverage import IndexedPage, measure_coverage
+    from mdkc_action.pipeline.coverage import measure_coverage
 
-    stamps = ((path, written.stamps.get(path)) for path in written.plan.documents)
-    pages = {
-        path: IndexedPage(bool(stamp.records), stamp.gap, stamp.address)
-        for path, stamp in stamps
-        if stamp and not stamp.is_left_out
-    }
+    stamps = written.stamps
+    pages = {path: stamps[path] for path in written.plan.documents if path in stamps and not stamps[path].is_left_out}
     return measure_coverage(written.plan, pages)[0]
 
 

@@ -118,14 +118,11 @@ def test_the_mcp_tools_need_neither_the_build_nor_a_source(garden):
 
     async def ask():
         async with over_stdio(garden.root) as client:
-            found = await call(client, "search", query="soil")
-            best = found["result"][0]
-            assert (best["path"], found["notes"]) == ("soil/index.html", [])
-            assert (await call(client, "list_pages"))["total"] == 4
-            for name in (best["path"], best["url"], f"{HOST}soil/index.md"):
-                assert "sow({{ soil }})" in (await call(client, "read_page", path=name))["text"]
-            assert (await call(client, "outline", path=best["path"]))["result"][0]["chunk_id"] == best["chunk_id"]
-            assert (await call(client, "read_chunk", chunk_id=best["chunk_id"]))["result"][0]["text"] == best["text"]
+            assert (await call(client, "search", query="soil")).split("\n")[1] == f"{HOST}soil/"
+            assert len((await call(client, "list_pages")).split("\n")) == 4
+            for name in ("soil/index.html", f"{HOST}soil/", f"{HOST}soil/index.md"):
+                assert "sow({{ soil }})" in await call(client, "read_page", path=name)
+            assert "# Soil" in await call(client, "outline", path="soil/index.html")
             assert "The home" in client.instructions
 
     asyncio.run(ask())

@@ -1,6 +1,5 @@
 """Compare the documents with the index. Content decides what is stale, never a commit range."""
 
-import glob
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from mdkc_action.enrich.reuse import replies_in
 from mdkc_action.errors import BuiltIndexError, MdkcError
 from mdkc_action.extras import require
 from mdkc_action.index.jsonl import is_ours, parse_document
-from mdkc_action.index.layout import OWN_FILES, Store, is_built_page, is_index_file
+from mdkc_action.index.layout import Store, is_built_page, is_index_file
 from mdkc_action.index.record import CHUNKER
 from mdkc_action.index.single import STRAY
 from mdkc_action.messages import Progress, count, no_progress
@@ -184,12 +183,11 @@ def open_source(workspace: Workspace) -> Source:
 
 
 def _start_source(workspace: Workspace, staged: bool) -> Callable[[], tuple[Source, Status]]:
-    """Start git, and return the function that waits for it. The index's own files are no part of the source."""
+    """Start git, and return the function that waits for it."""
     repository, index = workspace.repository, workspace.index_in_repository or ""
     if not repository:
         return lambda: (FolderSource(workspace.root), Status([], [], {}, [], {}))
-    own_files = f"{glob.escape(index)}/**/{OWN_FILES}" if index else None
-    finish_status, finish_listing = repository.start_status(), repository.start_listing(without=own_files)
+    finish_status, finish_listing = repository.start_status(), repository.start_listing()
 
     def finish() -> tuple[Source, Status]:
         (files, links), status = finish_listing(), finish_status()

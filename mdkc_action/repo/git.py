@@ -61,11 +61,9 @@ class Repository(NamedTuple):
         """The blob id of each regular file, by path."""
         return _parse_staged(self.run("--literal-pathspecs", "ls-files", "--stage", "-z", "--", *only)).files
 
-    def start_listing(self, without: str | None) -> Callable[[], Staged]:
-        """List what is staged, less the paths that match a glob. Git works on another core until that is asked for."""
-        pathspecs = [f":(exclude,glob){without}"] if without else []
-        arguments = ("ls-files", "--stage", "-z", "--", *pathspecs)
-        finish = start(self.root, arguments, env={"GIT_LITERAL_PATHSPECS": "0"})
+    def start_listing(self) -> Callable[[], Staged]:
+        """List what is staged. Git works on another core until that is asked for."""
+        finish = start(self.root, ("ls-files", "--stage", "-z"))
         return lambda: _parse_staged(finish())
 
     def unedited_files(self, under: str) -> dict[str, str]:

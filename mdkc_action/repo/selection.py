@@ -24,7 +24,8 @@ def select_documents(paths: Iterable[str], settings: Settings) -> list[str]:
     return [
         path
         for path in paths
-        if is_markdown(path)
+        if not path.endswith(".jsonl")  # half of all paths are the index's own, and this is the quickest no
+        and is_markdown(path)
         and (not settings.include or included(path))
         and not (settings.exclude and excluded(path))
         and (not _HIDDEN.search("/" + path) or opened(path))

@@ -15,7 +15,7 @@ _DIRECTIVE = re.compile(
     r"|///++ *+\w.*+\n(?= {4,}+[-\w]++:)(?P<block>(?:(?P=margin)    .*+\n)++))",
     re.M,
 )
-_SHOWN_OPTION = re.compile(r" *+:?(?:caption|title|header|footer|alt|link):")
+_SHOWN_OPTION = re.compile(r"^( *+):?(?:caption|title|header|footer|alt|link):.*+\n(?:\1 .*+\n)*+", re.M)
 _COMMENT = r"(?://++|#|--|;++|%++|<!--|\{?/\*) *+"
 _COMMENT_END = r"(?: *+(?:-->|\*/\}?))?"
 _NOTATION = r"(?: ?\[!code [^]\n]{1,200}+\])++"
@@ -31,7 +31,7 @@ def find_options(state: State, start: int) -> Iterator[Edit]:
     for found in _DIRECTIVE.finditer(state.src, start):
         leaf = state.leaf_at(found.start())
         if leaf and leaf.start == found.start() and leaf.kind & (OPENER | CODE):  # in a larger block it is an example
-            shown = filter(_SHOWN_OPTION.match, (found["myst"] or "").splitlines(keepends=True))
+            shown = (option[0] for option in _SHOWN_OPTION.finditer(found["myst"] or ""))
             yield Edit(*found.span(found.lastgroup or 0), "".join(shown))
 
 

@@ -24,6 +24,9 @@ MAY_GO = re.compile(
 MARKUP = re.compile(
     r"""<(svg|video|iframe|head)\b.*?</\1>|</?[A-Za-z](?:"[^"]*"|\{\{.*?\}\}|\{`.*?`\}|=>|[^<>])*>|&#?\w+;""", re.S
 )
+DIRECTIVES = re.compile(
+    r"^ *:[-\w]+:.*|^(?:lineno-start|emphasize-lines): .*|^ +options:\n(?: {6}.*\n)+|^```\{toctree\}[^`]*", re.M
+)
 UNSEARCHED = re.compile(r"^### [^\n]*\{ data-search-exclude \}\n.*?(?=^#{1,3} |\Z)", re.M | re.S)
 PLAINLY_GOES = re.compile(r"""import .* from .*|<a name="[^"]*"></a>| *- \[.*\]\(#.*\)|""")
 
@@ -67,7 +70,7 @@ def test_no_visible_word_is_lost(pages):
             PLAINLY_GOES.fullmatch(line) or line.partition(" { #")[0] + "\n" in kept for line in gone
         ):
             continue
-        expected = words(MARKUP.sub(" ", MAY_GO.sub(" ", UNSEARCHED.sub("", body))))
+        expected = words(MARKUP.sub(" ", MAY_GO.sub(" ", DIRECTIVES.sub("", UNSEARCHED.sub("", body)))))
         # Where a tag is dropped, the letters on either side of it become one word.
         if missing := [word for word in expected - words(kept) if kept.count(word) < expected[word]]:
             lost[path] = missing[:8]

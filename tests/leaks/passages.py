@@ -179,7 +179,7 @@ JINJA = [
     "{# Secret #}Shown {{ '}}' }} {% if '%}' == 'a' %}Secret{% endif %}",
     "## Shown {#id}\n\n{% if internal %}Secret{% endif %}",
     '{% include-markdown "parts/a.txt" %}',
-    "{{ chat(token='Secret', label='Shown') }}",
+    "{{ chat(token='Secret', label='Shown') }} is open.",
     "{% if heat %}Secret{% else %}Shown{% endif %}{% if not page.meta.answer %}Shown{% else %}Secret{% endif %}",
     "{% if not git %}Secret{% endif %}{% if not navigation %}Secret{% endif %}Shown",
     "Shown {% set a %}Secret",
@@ -318,7 +318,7 @@ SHORTCODES = [
     "Shown {{< comment >}}Secret\n\nSecret{{< /comment >}}",
     "{{< a.inline >}}{{ if false }}Secret{{ end }}{{< /a.inline >}} Shown",
     "{{< local notes.txt >}} Shown",
-    '{{< chat token="Secret" room="Shown" >}}',
+    '{{< chat token="Secret" room="Shown" >}} is open.',
     "{{< weather notes.txt >}} {{< s0 notes.txt />}} Shown",
 ]
 

@@ -31,6 +31,10 @@ def test_a_section_is_named_by_words_or_by_code(heading, path):
         ("/// tab | Clay\n    select: true\n\nWet it.\n///", "/// tab | Clay\n\nWet it.\n///"),
         ("```{note}\n:class: dropdown\n:name: frost\nCover it.\n```", "```{note}\nCover it.\n```"),
         (":::{note}\n---\nclass: dropdown\n---\nCover it.\n:::", ":::{note}\nCover it.\n:::"),
+        (
+            "```{code} py\n---\ncaption: |\n  Sow\nname: a\n---\nsow()\n```",
+            "```{code} py\ncaption: |\n  Sow\nsow()\n```",
+        ),
         ("```{code-block} py\n:linenos:\n:caption: Sow\nsow()\n```", "```{code-block} py\n:caption: Sow\nsow()\n```"),
         ("Read on.\n\n```{toctree}\n:maxdepth: 2\n\nsow\n```\n\nThat is all.", "Read on.\n\nThat is all."),
         ("[](){#frost}Cover it.", "Cover it."),

@@ -33,15 +33,15 @@ def test_a_store_embeds_only_the_page_that_changed(built, tmp_path):
 
 def test_an_assistant_finds_a_page_and_reads_it(built):
     pytest.importorskip("mcp")
-    from tests.mcp_server.serving import over_stdio
+    from tests.mcp_server.serving import call, over_stdio
 
-    async def ask(tool, **arguments):
+    async def ask():
         async with over_stdio(built.root) as client:
-            return (await client.call_tool(tool, arguments)).structured_content
+            link = (await call(client, "search", query="pots")).split("\n")[1]
+            assert link == f"{HOST}pots/#clay"
+            assert "All about Clay in pots." in await call(client, "read_page", path=link)
 
-    found = asyncio.run(ask("search", query="pots"))["result"][0]
-    assert found["url"] == f"{HOST}pots/#clay"
-    assert "All about Clay in pots." in str(asyncio.run(ask("read_page", path=found["path"])))
+    asyncio.run(ask())
 
 
 def test_version_2_leaves_it_alone(built):

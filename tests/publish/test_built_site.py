@@ -118,11 +118,11 @@ def test_the_mcp_tools_need_neither_the_build_nor_a_source(garden):
 
     async def ask():
         async with over_stdio(garden.root) as client:
-            assert (await call(client, "search", query="soil")).split("\n")[1] == f"{HOST}soil/"
+            assert (await call(client, "search", query="soil")).split("\n")[1] == f"{HOST}soil/#top (also in fr)"
             assert len((await call(client, "list_pages")).split("\n")) == 4
             for name in ("soil/index.html", f"{HOST}soil/", f"{HOST}soil/index.md"):
                 assert "sow({{ soil }})" in await call(client, "read_page", path=name)
-            assert "# Soil" in await call(client, "outline", path="soil/index.html")
+            assert await call(client, "outline", path="soil/index.html") == "# The soil"
             assert "The home" in client.instructions
 
     asyncio.run(ask())

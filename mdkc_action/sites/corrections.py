@@ -7,7 +7,7 @@ from dataclasses import replace
 from mdkc_action.markdown.source import is_markdown
 from mdkc_action.readers.files import Files, ancestors, join, within
 from mdkc_action.sites.languages import language_tag
-from mdkc_action.sites.likely_pages import likely_pages
+from mdkc_action.sites.likely_pages import likely_pages, main_folder
 from mdkc_action.sites.model import Generator, PageSet, Site
 from mdkc_action.sites.patterns import EVERYTHING
 from mdkc_action.sites.recognition import Fault, Recognition, stated_exclusions
@@ -132,11 +132,19 @@ def _declared(settings: SiteSettings, files: Files) -> Site:
         folder = next(filter(files.has_markdown, generator.traits.usual_folders), None)
     site = generator.declare(folder or "", files)
     if not folder and not generator.name and not settings.url_template:
-        site = replace(site, page_sets=[PageSet("", only=likely_pages(files))])
+        site = replace(site, page_sets=[_guessed_pages(settings.site_url or "", files)])
     if folder is None and "" not in generator.traits.usual_folders:
         page_sets = [replace(page_set, prefix=None) for page_set in site.page_sets]
         site = replace(site, page_sets=page_sets, notes=["its pages are not in their usual folder; set `docs_dir`"])
     return replace(site, name=generator.name if generator.traits.is_known else None)
+
+
+def _guessed_pages(site_url: str, files: Files) -> PageSet:
+    """An address that ends with the name of the main folder is that folder's."""
+    folder = main_folder(files)
+    if folder and site_url.rstrip("/").endswith(f"/{folder}"):
+        return PageSet(folder)
+    return PageSet("", only=likely_pages(files))
 
 
 def _narrowed(site: Site, folder: str) -> Site:

@@ -33,6 +33,8 @@ _DIRECTIVES = (
         ("::: ",),
         r"(?m)^ *+::: ++(?:\w++(?:\.\w++)++ *+$|mkdocs-|[-\w]++\n ++(?:options|handler):)",
     ),
+    # A package's name alone looks like a callout, but that has an end.
+    (DOCSTRINGS, ("::: ",), r"(?ms)\A(?!.*^[ >]*+:::++ *+$).*^::: ++(?!tip|note|info|warning|danger)\w++ *+$"),
     (DOCSTRINGS, ("{auto", "{doxygen"), r"(?m)^ *+[`:]{3,}\{(?:auto(?!mod-)|doxygen)[-\w]++\}"),
     (DOCSTRINGS, ("{eval-rst}",), r"(?m)^ *+\.\. (?:auto\w++|doxygen\w++|click|argparse)::"),
     (DOCSTRINGS, ("AutoTypeTable", "<auto-type", "<TSDoc"), r"(?m)^ *+<(?:AutoTypeTable|auto-type-table|TSDoc)\b"),

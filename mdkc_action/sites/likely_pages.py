@@ -13,10 +13,14 @@ _ABOUT_THE_REPOSITORY = r"(?:^|/)(?:CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|LICEN[
 _FOR_AGENTS = r"(?:^|/)(?:AGENTS|CLAUDE|GEMINI|SKILL)\.md\Z"
 
 
-def likely_pages(files: Files) -> Patterns:
+def main_folder(files: Files) -> str | None:
     """A folder of a usual name is the site's if it has most of the documents, in whatever format."""
     formats = tuple(FORMATS)
     sizes = Counter(path.partition("/")[0] for path in files.under("") if is_markdown(path) or path.endswith(formats))
-    main = next((folder for folder in _DOCS_FOLDERS if 2 * sizes[folder] > sizes.total()), None)
+    return next((folder for folder in _DOCS_FOLDERS if 2 * sizes[folder] > sizes.total()), None)
+
+
+def likely_pages(files: Files) -> Patterns:
+    main = main_folder(files)
     pages = [(f"^{main}/", True)] if main else [*EVERYTHING, (_NOT_FOR_READERS, False), (_ABOUT_THE_REPOSITORY, False)]
     return [*pages, (_FOR_AGENTS, False)]

@@ -22,7 +22,7 @@ def coverage(repo):
 
 
 def test_a_site_that_is_whole_is_not_remarked_on(site):
-    site.write("docs/example.md", f"# Example\n\n{FILLER}\n\n```md\n::: garden.water\n```\n\n::: tip\nDig.\n:::\n")
+    site.write("docs/example.md", f"# Example\n\n{FILLER}\n\n```md\n::: garden.water\n```\n\n::: aside\nDig.\n:::\n")
     assert "built" not in site.run().stdout
     assert coverage(site) == (2, {}, {})
 
@@ -67,8 +67,9 @@ def test_a_guess_is_said_until_a_template_confirms_it(repo):
     assert "guess" not in repo.run(env={"MDKC_URL_TEMPLATE": "{site_url}/{route}"}).stdout
 
 
-def test_doctor_fails_under_a_share_of_whole_pages(site):
-    site.write("docs/api.md", "::: garden.water\n")
+@pytest.mark.parametrize("name", ["garden.water", "garden"])
+def test_doctor_fails_under_a_share_of_whole_pages(site, name):
+    site.write("docs/api.md", f"::: {name}\n")
     site.run("doctor", "--fail-under", "50")
     assert "50.0% of the pages are whole" in site.run("doctor", "--fail-under", "51", code=1).stdout
 

@@ -170,6 +170,7 @@ def test_with_only_an_address_notes_and_fixtures_get_none():
     in_a_folder = {f"docs/{name}.md": f"docs/{name}" for name in "abcde"} | notes | {"README.md": None}
     for expected in (at_the_top, in_a_folder):
         assert routes(dict.fromkeys(expected, page()), site_url=HOST) == expected
+    assert routes(dict.fromkeys(in_a_folder, page()), site_url=f"{HOST}docs/") == in_a_folder
 
 
 @pytest.mark.parametrize(

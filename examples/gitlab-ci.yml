@@ -11,7 +11,7 @@ pages:
   resource_group: pages
   before_script:
     - python -m pip install --requirement docs/requirements.txt
-    - python -m pip install "mdkc-index[built] @ git+https://github.com/OWNER/mdkc-index@v2"
+    - python -m pip install "mdkc-index[built] @ git+https://github.com/OWNER/mdkc-index@v3"
   script:
     - sphinx-build -b html -d .doctrees docs public
     - export MDKC_SITE_URL="$CI_PAGES_URL"

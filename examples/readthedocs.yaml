@@ -11,7 +11,7 @@ build:
     python: "3.13"
   jobs:
     post_install:
-      - python -m pip install "mdkc-index[built] @ git+https://github.com/OWNER/mdkc-index@v2"
+      - python -m pip install "mdkc-index[built] @ git+https://github.com/OWNER/mdkc-index@v3"
     post_build:
       # Exit code 3 means that some chunks were not enriched. The site is deployed all the same.
       - >-

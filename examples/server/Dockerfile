@@ -7,7 +7,7 @@
 # the site's address in place of index.jsonl. The server then follows the site, and the image is built only once.
 FROM python:3.13-slim
 
-RUN python -m pip install --no-cache-dir "mdkc-index[mcp] @ https://github.com/OWNER/mdkc-index/archive/v2.tar.gz"
+RUN python -m pip install --no-cache-dir "mdkc-index[mcp] @ https://github.com/OWNER/mdkc-index/archive/v3.tar.gz"
 RUN useradd --create-home reader
 USER reader
 WORKDIR /home/reader

@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: OWNER/mdkc-index@v2
+      - uses: OWNER/mdkc-index@v3
         with:
           mode: commit
           # If this branch is protected, keep the index on a branch of its own:

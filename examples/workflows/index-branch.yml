@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: OWNER/mdkc-index@v2
+      - uses: OWNER/mdkc-index@v3
         with:
           mode: commit
           branch: docs-index

@@ -23,7 +23,7 @@ jobs:
           persist-credentials: false
       - name: Build the site
         run: pipx run 'mkdocs<2' build --site-dir site # or your own generator's command
-      - uses: OWNER/mdkc-index@v2
+      - uses: OWNER/mdkc-index@v3
         with:
           mode: write
           publish: site

@@ -24,7 +24,7 @@ jobs:
         with:
           persist-credentials: false
       - id: index
-        uses: OWNER/mdkc-index@v2
+        uses: OWNER/mdkc-index@v3
         with:
           mode: artifact
       - name: Build and push the image

@@ -30,7 +30,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --requirement docs/requirements.txt
       - run: sphinx-build -b html -d .doctrees docs site
-      - uses: OWNER/mdkc-index@v2
+      - uses: OWNER/mdkc-index@v3
         with:
           mode: write
           built: site

@@ -18,7 +18,7 @@ jobs:
         with:
           persist-credentials: false
       - id: index
-        uses: OWNER/mdkc-index@v2
+        uses: OWNER/mdkc-index@v3
         with:
           mode: write
           model: gpt-6-luna

@@ -42,7 +42,7 @@ jobs:
 
 
 def starter_workflow(uses: str, default_branch: str) -> str:
-    """A workflow that commits the index on each push. `uses` is like OWNER/mdkc-index@v2."""
+    """A workflow that commits the index on each push. `uses` is like OWNER/mdkc-index@v3."""
     pattern = re.sub(r"([+!])", r"\\\1", default_branch)  # the filter's operators that a branch name may hold
     plain = re.fullmatch(r"[\w.][\w./@-]*", uses)
     return _STARTER.format(

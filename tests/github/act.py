@@ -16,7 +16,7 @@ from tests.github import stand_ins
 from tests.github.fake_github import JOB_TOKEN
 from tests.github.hub import PROJECT, Hub, Run
 
-USES = "OWNER/mdkc-index@v2"
+USES = "OWNER/mdkc-index@v3"
 TOOLS = os.environ.get("MDKC_TEST_ACTION_TOOLS")
 _STAND_IN_INPUTS = {
     "checkout": ["persist-credentials", "token", "path"],

@@ -26,7 +26,7 @@ from mdkc_action.update import update
 from mdkc_action.workspace import Workspace
 
 Documents = Iterator[tuple[str, list[Record]]]
-_Cutter = Callable[["Document", Settings], list[Record]]
+_Cutter = Callable[["WholeDocument", Settings], list[Record]]
 
 FREE = ("no-prefix", "section-path", "max-chars=1000", "windows-512c", "windows-256t", "paragraphs")
 PAID = ("enriched", "merged")
@@ -72,12 +72,12 @@ def _size_of(arm: str) -> int | None:
     return int(match[1]) if (match := re.fullmatch(r"max-chars=([0-9]{1,9})", arm)) else None
 
 
-class Document(NamedTuple):
+class WholeDocument(NamedTuple):
     parsed: ParsedDocument
     text: Callable[[], str]
 
 
-def read_documents(workspace: Workspace) -> Iterator[Document]:
+def read_documents(workspace: Workspace) -> Iterator[WholeDocument]:
     """Give the documents that every arm cuts. A draft is in no arm."""
     has_no_build = not workspace.has_build() and workspace.has_built_index()
     documents = _from_records(workspace) if has_no_build else _from_origin(workspace)
@@ -89,15 +89,15 @@ def _cut_documents(workspace: Workspace, cutter: _Cutter) -> Documents:
         yield document.parsed.provenance.path, cutter(document, workspace.settings)
 
 
-def _from_origin(workspace: Workspace) -> Iterator[Document]:
+def _from_origin(workspace: Workspace) -> Iterator[WholeDocument]:
     with LocalState(workspace.state_dir, read_only=True) as state:
         plan = make_plan(workspace, state, Options())
     for path in plan.documents:
         with suppress(DocumentError, UnavailableError):  # indexing has reported it
-            yield Document(plan.origin.parse(path), partial(plan.origin.text, path))
+            yield WholeDocument(plan.origin.parse(path), partial(plan.origin.text, path))
 
 
-def _from_records(workspace: Workspace) -> Iterator[Document]:
+def _from_records(workspace: Workspace) -> Iterator[WholeDocument]:
     """A built page's records hold all of its text, so it can be cut again with no build."""
     store, sizes = workspace.store(), chunk_sizes(workspace.settings)
     for path in sorted(store.versions()):
@@ -107,19 +107,19 @@ def _from_records(workspace: Workspace) -> Iterator[Document]:
             chunks, has_title = chunk_document(FinishedDocument(text), "", sizes, None)
             title = "" if has_title else "".join(first["section_path"][:1])
             page = Page(chunks, first["metadata"], [], [], place, title)
-            yield Document(ParsedDocument(page, Provenance(path, "", [], "", True), ("", False)), text.strip)
+            yield WholeDocument(ParsedDocument(page, Provenance(path, "", [], "", True), ("", False)), text.strip)
 
 
-def _header_led(document: Document, settings: Settings) -> list[Record]:
+def _header_led(document: WholeDocument, settings: Settings) -> list[Record]:
     return build_document(document.parsed, settings)
 
 
-def _without_prefix(document: Document, settings: Settings) -> list[Record]:
+def _without_prefix(document: WholeDocument, settings: Settings) -> list[Record]:
     page, provenance, _ = document.parsed
     return controls.bare_records(provenance.path, ((chunk.text, ()) for chunk in page.chunks))
 
 
-def cut_with(split: Callable[[str], Iterator[str]], document: Document, settings: Settings) -> list[Record]:
+def cut_with(split: Callable[[str], Iterator[str]], document: WholeDocument, settings: Settings) -> list[Record]:
     text = re.sub(r"\r\n?", "\n", document.text().removeprefix("\ufeff"))
     return controls.bare_records(document.parsed.provenance.path, ((piece, ()) for piece in split(text)))
 

@@ -13,7 +13,7 @@ from mdkc_action.errors import MdkcError
 from mdkc_action.messages import count
 from mdkc_action.pipeline.plan import open_source
 from mdkc_action.pipeline.sites import find_sites
-from mdkc_action.publish.page import Page, describe_page, one_line, plain_address
+from mdkc_action.publish.page import ListedPage, describe_page, one_line, plain_address
 from mdkc_action.search.catalog import Catalog
 from mdkc_action.search.scope import Filters, choices, choose_scope
 from mdkc_action.sites.menus import Identity
@@ -64,7 +64,7 @@ def make_overview(catalog: Catalog, workspace: Workspace) -> Overview:
     )
 
 
-def _depth(page: Page) -> tuple[bool, int, bool, int]:
+def _depth(page: ListedPage) -> tuple[bool, int, bool, int]:
     is_index = bool(re.search(r"(?i)(?:^|/)(?:readme|index)\.\w+\Z", page.path))
     address = (page.url or page.path).rstrip("/")
     return page.url is None, address.count("/"), not is_index, len(address)
@@ -80,7 +80,7 @@ def _site_identity(workspace: Workspace, name: str | None) -> Identity:
     return Identity()
 
 
-def _topics(pages: list[Page]) -> tuple[str, ...]:
+def _topics(pages: list[ListedPage]) -> tuple[str, ...]:
     """Name the largest folders, and then the pages that are in none."""
     top = posixpath.commonpath([posixpath.dirname(page.path) for page in pages])
     sizes: Counter[str] = Counter()

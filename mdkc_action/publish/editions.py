@@ -14,7 +14,7 @@ _SECTION_DEPTH = 2
 _POST_ROUTE = r"(?i)^(?:[-\w]{2,5}/)??(?:blogs?|news|posts|announcements)/|(?:^|/)(?:19|20)\d\d[-/]\d\d[-/]"
 
 
-class Edition(NamedTuple):
+class PublishedEdition(NamedTuple):
     label: str
     """Empty for the latest version in the main language."""
     pages: list[SitePage]
@@ -28,17 +28,17 @@ class Edition(NamedTuple):
         return posixpath.commonpath(routes) if len(set(routes)) > 1 else posixpath.dirname(routes[0])
 
 
-def editions_of(content: SiteContent) -> list[Edition]:
+def editions_of(content: SiteContent) -> list[PublishedEdition]:
     """The main edition is first, even if it has no pages."""
     pages: dict[str, list[SitePage]] = {"": []}
     for own in content.pages:
         language = None if own.page.language == content.language else own.page.language
         version = None if own.page.latest else f"version {own.page.version or 'unnamed'}"
         pages.setdefault(", ".join(filter(None, [language, version])), []).append(own)
-    return [Edition(label, own) for label, own in pages.items()]
+    return [PublishedEdition(label, own) for label, own in pages.items()]
 
 
-def in_reading_order(edition: Edition) -> Edition:
+def in_reading_order(edition: PublishedEdition) -> PublishedEdition:
     """Give each page its section, and put guides before posts and the pages of one section together."""
     pages, ungrouped = [], ("Pages",)
     for own in sorted(edition.pages, key=_is_post):
@@ -66,7 +66,7 @@ def page_copy(page: SitePage, base: str, listing: str) -> Content:
     return encoded(top), page.body.text, b"\n"
 
 
-def _full_text(edition: Edition, base: str) -> Content:
+def _full_text(edition: PublishedEdition, base: str) -> Content:
     pieces: list[bytes] = []
     for own in edition.pages:
         top = f"# {as_markdown(own.page.title)}\nSource: {base}{own.route}\n\n"
@@ -75,7 +75,12 @@ def _full_text(edition: Edition, base: str) -> Content:
 
 
 def add_edition(
-    edition: Edition, names: Names, header: Header, addresses: dict[str, str], others: list[Link], listings: Listings
+    edition: PublishedEdition,
+    names: Names,
+    header: Header,
+    addresses: dict[str, str],
+    others: list[Link],
+    listings: Listings,
 ) -> None:
     """Add an edition's listing and full text. `addresses` says where to link to, by each page's path."""
     listings.files[names.full_text] = _full_text(edition, listings.base)

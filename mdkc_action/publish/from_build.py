@@ -18,7 +18,7 @@ from mdkc_action.pipeline.built_site.sources import describe_sources, is_page_so
 from mdkc_action.pipeline.plan import open_source
 from mdkc_action.pipeline.sites import find_sites
 from mdkc_action.publish.editions import editions_of
-from mdkc_action.publish.page import Page
+from mdkc_action.publish.page import ListedPage
 from mdkc_action.publish.site import (
     SiteContent,
     SitePage,
@@ -61,7 +61,7 @@ def _checked_against(workspace: Workspace, folder: Path) -> BuiltPages:
     return plan.origin
 
 
-def _match_without_folder(workspace: Workspace, pages: list[Page]) -> Matches:
+def _match_without_folder(workspace: Workspace, pages: list[ListedPage]) -> Matches:
     """The sources may have hidden a page since the last build."""
     source, settings = open_source(workspace), workspace.settings
     sites = find_sites(source, settings)
@@ -70,7 +70,7 @@ def _match_without_folder(workspace: Workspace, pages: list[Page]) -> Matches:
     return match_sources([page.path for page in pages], sources)
 
 
-def _base(pages: list[Page]) -> str:
+def _base(pages: list[ListedPage]) -> str:
     bases = Counter(base for page in pages if page.url and (base := base_of(page.url, page.path)))
     if not bases:
         raise MdkcError("The built site does not say where it is served. Set site_url, and run mdkc-index again.")

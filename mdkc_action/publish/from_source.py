@@ -10,7 +10,7 @@ from mdkc_action.markdown.source import normalise
 from mdkc_action.pipeline.behind import look_at
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.pipeline.sites import site_files
-from mdkc_action.publish.page import Page
+from mdkc_action.publish.page import ListedPage
 from mdkc_action.publish.site import SiteContent, SitePage, collect_pages, describe_pages, pages_of_site, refuse_stale
 from mdkc_action.readers.files import ConfigurationError
 from mdkc_action.readers.front_matter import read_front_matter
@@ -37,7 +37,7 @@ def _is_unlisted(plan: Plan, path: str) -> bool:
     return plan.sites.is_forced(path, text, read_front_matter(text))
 
 
-def _largest_site(pages: list[Page]) -> list[Page]:
+def _largest_site(pages: list[ListedPage]) -> list[ListedPage]:
     """A site that only `site_url` describes has no name."""
     sizes = Counter(page.site for page in pages if page.site or page.url)
     if not sizes:

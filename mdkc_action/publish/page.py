@@ -26,7 +26,7 @@ _NO_DESCRIPTION = r"(?i)[:：]\s*\Z|\A(?:hey|hi|hello|howdy|greetings|thanks|tha
 _NOT_WORDS = re.compile(r"\{[^{}]*\}\s*$|\]\([^()]*\)|[\W_]")
 
 
-class Page(NamedTuple):
+class ListedPage(NamedTuple):
     path: str
     title: str
     description: str
@@ -47,7 +47,7 @@ class Body(NamedTuple):
     """For each record, where each of its chunks is in the page's copy."""
 
 
-def describe_page(records: Sequence[Record]) -> Page:
+def describe_page(records: Sequence[Record]) -> ListedPage:
     first = records[0]
     title = next((record["section_path"][0] for record in records if record["section_path"]), first["path"])
     description = first["metadata"].get("description")
@@ -58,7 +58,7 @@ def describe_page(records: Sequence[Record]) -> Page:
     if url and first["anchor"]:
         url = url.rpartition("#")[0] or url
     facts = first["site"], first["language"], first["version"], first["latest"]
-    return Page(first["path"], one_line(title, _MAX_TITLE), one_line(description), url, *facts)
+    return ListedPage(first["path"], one_line(title, _MAX_TITLE), one_line(description), url, *facts)
 
 
 def _says_something(sentence: str) -> bool:

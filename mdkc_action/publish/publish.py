@@ -12,7 +12,14 @@ from mdkc_action.index.reader import read_document
 from mdkc_action.index.record import Record
 from mdkc_action.messages import count
 from mdkc_action.publish.build import is_build
-from mdkc_action.publish.editions import Edition, add_edition, copy_name, editions_of, in_reading_order, page_copy
+from mdkc_action.publish.editions import (
+    PublishedEdition,
+    add_edition,
+    copy_name,
+    editions_of,
+    in_reading_order,
+    page_copy,
+)
 from mdkc_action.publish.folder import Content, Folder, is_file_name
 from mdkc_action.publish.from_source import read_source_site
 from mdkc_action.publish.index_file import compressed, published_records
@@ -133,5 +140,5 @@ def _without_html(copies: dict[str, Content], folder: Folder) -> dict[str, Conte
     return {name: text for name, text in names.items() if name.casefold() not in taken and not folder.refusal(name)}
 
 
-def _link(edition: Edition, url: str) -> Link:
+def _link(edition: PublishedEdition, url: str) -> Link:
     return Link(("Other languages and versions",), edition.label, url, count(len(edition.pages), "page"))

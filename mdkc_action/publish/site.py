@@ -11,7 +11,7 @@ from mdkc_action.index.reader import list_documents, read_document
 from mdkc_action.pipeline.behind import behind_in
 from mdkc_action.pipeline.plan import Plan
 from mdkc_action.publish.build import shows_page
-from mdkc_action.publish.page import Body, Page, describe_page, page_body
+from mdkc_action.publish.page import Body, ListedPage, describe_page, page_body
 from mdkc_action.sites.menus import Identity
 from mdkc_action.sites.site_map import SiteMap
 
@@ -23,7 +23,7 @@ class StaleIndexError(MdkcError):
 
 
 class SitePage(NamedTuple):
-    page: Page
+    page: ListedPage
     route: str
     """Its address, after that of the site."""
     body: Body
@@ -42,12 +42,12 @@ class SiteContent(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def describe_pages(store: Store) -> list[Page]:
+def describe_pages(store: Store) -> list[ListedPage]:
     return [describe_page(records) for path in sorted(list_documents(store)) if (records := read_document(store, path))]
 
 
 def collect_pages(
-    store: Store, pages: Iterable[Page], base: str, is_unlisted: Callable[[str], bool], build: Path | None
+    store: Store, pages: Iterable[ListedPage], base: str, is_unlisted: Callable[[str], bool], build: Path | None
 ) -> SiteContent:
     """Read the pages that have an address on the site, that it lists, and that `build` shows, if there is one."""
     content = SiteContent(base, [], {})
@@ -77,7 +77,7 @@ def refuse_stale(plan: Plan) -> None:
         raise StaleIndexError(f"{path}: the index is behind this document. Run {command}, and then publish.")
 
 
-def pages_of_site(pages: list[Page], name: str) -> list[Page]:
+def pages_of_site(pages: list[ListedPage], name: str) -> list[ListedPage]:
     if own := [page for page in pages if page.site == name]:
         return own
     names = ", ".join(sorted({page.site for page in pages if page.site}))

@@ -28,13 +28,14 @@ def follow(store, diffs):
         assert (change["op"] == "update") == bool(held and held["embed_text"] == record["embed_text"])
 
 
-def test_over_real_history_the_feed_gives_the_new_index_and_each_tenth_equals_a_rebuild(laravel, tmp_path):
+@pytest.mark.parametrize("latest", [101, pytest.param(301, marks=pytest.mark.release)])
+def test_over_real_history_the_feed_gives_the_new_index_and_each_tenth_equals_a_rebuild(laravel, tmp_path, latest):
     repo = Repo(laravel).clone(tmp_path / "docs")
     workspace = open_workspace(repo.root)
     store, files, expected = {}, {}, {}
     previous = repo.git("hash-object", "-w", "-t", "tree", "--stdin", input="").strip()
-    commits = repo.git("rev-list", "--reverse", "--first-parent", "HEAD").split()
-    assert len(commits) == 301
+    commits = repo.git("rev-list", "--reverse", "--first-parent", "HEAD").split()[-latest:]
+    assert len(commits) == latest
     for number, commit in enumerate(commits):
         repo.git("checkout", "-q", commit)
         assert not update(open_workspace(repo.root), Options()).problems

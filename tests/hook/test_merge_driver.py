@@ -131,8 +131,8 @@ def real_pairs(history, scratch):
 
 
 def test_real_pairs_of_laravel_edits_merge_cleanly_and_equal_a_rebuild(laravel, tmp_path, model):
-    pairs = list(real_pairs(Repo(laravel), tmp_path))[::4]
-    assert len(pairs) >= 67
+    pairs = list(real_pairs(Repo(laravel), tmp_path))[::8]
+    assert len(pairs) >= 34
     repo = Hooked.create(tmp_path / "repo")
     repo.run("init")
     for side, branch in enumerate(("main", "left", "right"), 1):

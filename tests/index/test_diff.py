@@ -1,6 +1,8 @@
 import io
 import json
 
+import pytest
+
 from mdkc_action.index import reader
 from mdkc_action.index.diff import diff_indexes
 from mdkc_action.index.snapshot import Snapshot, open_revision

@@ -30,11 +30,13 @@ _PARAGRAPH = re.compile(
     rf"(.++(?:\n(?![ \t>]*+(?:{_NOT_PROSE}|{LIST_MARKER} |{_TAG_LINE}|\n)).++)*+)"
     r"(\n[ \t]*+(?:=++|[-|: ]++)(?=\n|\Z))?"
 )
+_ATTRIBUTES = r"(?:\{ *+(?:[:.#]|[-\w]++=)[^{}\n]*+\})?"  # of the picture or link before them
 # Each branch starts with one literal character, which lets the search skip ahead.
 _MARKUP = (
     rf"{inline.CODE_SPAN}|{inline.MATH_SPAN}|\\(?P<escaped>[^\w\s]|_)|{inline.ENTITY}|<(?P<address>\w++://[^<>\s]++)>"
-    rf"|!\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\])|\[(?:[\^!]\w++\]|(?=(?:[^][]++|\[[^][]*+\])*+\][(\[]))"
-    rf"|{inline.LINK_END}|\]\[[^][]*+\]|</?[A-Za-z][^<>]*+(?:>|\Z)|\{{[-\w:]++\}}(?=`)|~~"
+    rf"|!\[[^][]*+\](?:\([^()]*+\)|\[[^][]*+\]){_ATTRIBUTES}"
+    r"|\[(?:[\^!]\w++\]|(?=(?:[^][]++|\[[^][]*+\])*+\][(\[]))"
+    rf"|{inline.LINK_END}{_ATTRIBUTES}|\]\[[^][]*+\]|</?[A-Za-z][^<>]*+(?:>|\Z)|\{{[-\w:]++\}}(?=`)|~~"
     r"|\*\**+(?:(?=\S)|(?<=\S\*))|_(?:(?<!\w_)_*+(?=\S)|(?<=\S_)_*+(?!\w))"
 )
 _MARKED = (

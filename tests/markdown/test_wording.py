@@ -66,6 +66,7 @@ def test_a_changed_word_number_or_token_is_not(one, other):
         ("- **Type:** `string`\n\nThe bed's name. More.", "The bed's name."),
         ('{{< img\n  src="a"\n>}}\n\n<Steps>\n1. See [the plan].\n\n[the plan]: x', "See the plan."),
         ("早上给\n幼苗浇水。然后休息。", "早上给幼苗浇水。"),
+        ('![Logo](a.svg){ role="img" }\n\nSee [this](b){: .button } and [that](c){name}.', "See this and that{name}."),
         ("Полейте, т.е. увлажните. Затем ждите.", "Полейте, т.е. увлажните."),
         ("## Only\n\n| a | b |\n|---|---|\n| c | d |\n\n    code", ""),
     ],

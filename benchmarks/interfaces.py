@@ -20,8 +20,10 @@ from benchmarks.repositories import PROJECT
 from mdkc_action import api
 from tests.mcp_server.serving import HttpServer, call, over_stdio
 from tests.repository import Repo
+from tests.static_host import StaticHost
 
 QUERY = "how do I change the default settings"
+AT_A_URL = ("First `search --index URL`", "Later `search --index URL`")
 FEW_RUNS = 3  # for what takes seconds
 
 
@@ -69,10 +71,19 @@ def _commands(bench, repo):
     yield "`doctor`", timed("doctor", runs=1)
     if next(api.read_index(repo.root))["url"]:
         yield "`publish`", _timed(bench, _removing(".git/site", repo, bench.ours, "publish", ".git/site"), 1)
+        yield from _published(bench, repo)
     else:
-        yield "`publish`", "no address"
+        yield from ((name, "no address") for name in ("`publish`", *AT_A_URL))
     yield "First `search`", _timed(bench, _removing(".git/mdkc/search-*", repo, bench.ours, "search", QUERY), 1)
     yield "Later `search`", timed("search", QUERY)
+
+
+def _published(bench, repo):
+    """What `publish` wrote is served on loopback. A later search asks whether it has changed."""
+    with StaticHost(repo.root / ".git/site") as host:
+        search = ("env", f"XDG_CACHE_HOME={repo.root}/.git/cache", bench.ours, "search", "--index", host.url, QUERY)
+        first = _timed(bench, _removing(".git/cache", repo, *search), 1)
+        return zip(AT_A_URL, (first, _timed(bench, lambda: (search, repo.root))), strict=True)
 
 
 def hooks(bench):

@@ -11,7 +11,8 @@ from tests.chunking.pages import documents, page
 from tests.chunking.properties import check_lines, check_passage, has_open_fence, words
 from tests.markdown.oracle import ORACLE
 
-CORPORA = ["astro", "fastapi", "hugo", "mkdocs-material", "myst", "redux-toolkit", "rustbook", "vite", "laravel"]
+CORPORA = ["hugo", "mkdocs-material", "myst", "redux-toolkit", "rustbook", "vite", "laravel"]
+LARGE_CORPORA = [pytest.param(name, marks=pytest.mark.release) for name in ("astro", "fastapi")]
 # Generous on purpose: whatever this matches may be left out, and nothing else may.
 MAY_GO = re.compile(
     r"<!--.*?-->|\{\s*/\*.*?\*/\s*\}|<(script|style)\b.*?</\1>|^(?:import|export) .*?(?:\n\n(?![\s}\])<])|\Z)"
@@ -31,7 +32,7 @@ UNSEARCHED = re.compile(r"^### [^\n]*\{ data-search-exclude \}\n.*?(?=^#{1,3} |\
 PLAINLY_GOES = re.compile(r"""import .* from .*|<a name="[^"]*"></a>| *- \[.*\]\(#.*\)|""")
 
 
-@pytest.fixture(scope="module", params=CORPORA)
+@pytest.fixture(scope="module", params=CORPORA + LARGE_CORPORA)
 def pages(request):
     folder = request.getfixturevalue("laravel" if request.param == "laravel" else "corpora")
     found = []

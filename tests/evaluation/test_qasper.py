@@ -14,6 +14,7 @@ from mdkc_action.evaluation.questions import read_questions
 from mdkc_action.evaluation.trial import run_trial, set_exam
 
 
+@pytest.mark.release
 def test_the_metric_matches_the_studys_and_lexical_search_beats_its_paid_bm25(shared_data, tmp_path):
     with tarfile.open(shared_data / "retrieval.tar.xz") as archive:
         archive.extractall(tmp_path, (one for one in archive if "/qasper/" in one.name), filter="data")

@@ -129,11 +129,12 @@ def for_release(runner):
     return pytest.param(runner, marks=pytest.mark.release)
 
 
-def under(*runners):
-    return pytest.mark.parametrize("unborn", runners or INSTALLERS, indirect=True)
+def under(runner, *others):
+    """Run a test under one runner, and for a release under the others too."""
+    return pytest.mark.parametrize("unborn", [runner, *map(for_release, others)], indirect=True)
 
 
-@pytest.fixture(params=["plain", "prek", for_release("pre-commit")])
+@pytest.fixture(params=["plain", for_release("prek"), for_release("pre-commit")])
 def unborn(request, tmp_path):
     """The hook is installed, and nothing is committed yet."""
     repo = Hooked.create(tmp_path / "repo")

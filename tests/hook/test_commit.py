@@ -1,13 +1,13 @@
 import pytest
 
-from tests.hook.conftest import Hooked, under
+from tests.hook.conftest import INSTALLERS, Hooked, under
 from tests.repository import page
 
 PLAIN = under("plain")
-STASHING = under("pre-commit", "prek")
+STASHING = under("prek", "pre-commit")
 
 
-@under()
+@pytest.mark.parametrize("unborn", INSTALLERS, indirect=True)
 def test_every_ordinary_way_to_commit_holds_a_fresh_index_in_one_go(hooked):
     assert "All about Three" in hooked.committed()  # the first commit
     for word, staged, arguments in [
@@ -38,7 +38,7 @@ def test_deletions_renames_and_odd_names(hooked):
     assert hooked.status() == []
 
 
-@under("plain", "pre-commit", "prek", "husky")  # lefthook itself fails on a file added with -N
+@under("pre-commit", "plain", "prek", "husky")  # lefthook itself fails on a file added with -N
 def test_only_staged_text_reaches_the_commit(hooked):
     hooked.edit("a.md", "about One", "about stagedword")
     hooked.edit("a.md", "about Three", "about secret", add=False)

@@ -26,7 +26,7 @@ def delete_the_index_file(repo):
     (repo.root / ".mdkc/chunks/a.md.jsonl").unlink()
 
 
-@under("pre-commit", "prek")
+@under("prek", "pre-commit")
 @pytest.mark.parametrize(
     "way_in",
     [
@@ -58,7 +58,7 @@ def stage_the_index_in_part(repo):
     repo.edit("docs/b.md", "# B\n", "# B\n\nprecious\n", add=False)
 
 
-@under()
+@under("prek", "plain", "pre-commit", "lefthook", "husky", "lint-staged")
 def test_a_partly_staged_index_file_costs_no_unstaged_edit_and_commits_none(hooked):
     stage_the_index_in_part(hooked)
     assert hooked.commit_as_told() == (hooked.runner not in ("plain", "husky"))

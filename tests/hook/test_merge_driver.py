@@ -130,6 +130,7 @@ def real_pairs(history, scratch):
                 yield name, texts[2], texts[1], right.stdout
 
 
+@pytest.mark.release
 def test_real_pairs_of_laravel_edits_merge_cleanly_and_equal_a_rebuild(laravel, tmp_path, model):
     pairs = list(real_pairs(Repo(laravel), tmp_path))[::8]
     assert len(pairs) >= 34

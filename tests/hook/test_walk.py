@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.hook.conftest import for_release, under
+from tests.hook.conftest import under
 from tests.repository import page
 
 NAMES = ["a.md", "docs/b.md", "docs/c.md", "d.md", "notes.txt"]
@@ -14,7 +14,7 @@ def work_of(repo):
     return {name: repo.read(name) for name in NAMES if (repo.root / name).exists()}
 
 
-@under("plain", "prek", for_release("pre-commit"), for_release("lefthook"))
+@under("plain", "prek", "pre-commit", "lefthook")
 @pytest.mark.parametrize(("seed", "filtered"), [(0, False), (1, True)])
 def test_no_edit_is_lost_and_every_hooked_commit_is_fresh(hooked, seed, filtered):
     if filtered:

@@ -30,7 +30,7 @@ def follow(store, diffs):
         assert (change["op"] == "update") == bool(held and held["embed_text"] == record["embed_text"])
 
 
-@pytest.mark.parametrize("latest", [101, pytest.param(301, marks=pytest.mark.release)])
+@pytest.mark.parametrize("latest", [31, pytest.param(301, marks=pytest.mark.release)])
 def test_over_real_history_the_feed_gives_the_new_index_and_each_tenth_equals_a_rebuild(laravel, tmp_path, latest):
     repo = Repo(laravel).clone(tmp_path / "docs")
     workspace = open_workspace(repo.root)

@@ -85,12 +85,13 @@ def test_a_connection_that_keeps_asking_is_kept(garden):
 
 
 def test_a_client_that_never_reads_its_answers_is_dropped(garden):
-    body = b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}'
+    long_id = b"1" * 50_000  # each answer repeats it, so the socket's buffers are soon full
+    body = b'{"jsonrpc": "2.0", "id": "%s", "method": "ping"}' % long_id
     request = POST + b"Content-Length: %d\r\n\r\n" % len(body) + body
     with HttpServer(garden.root, "--rate-limit", 10**6, command=command(1)) as server, connect(server, b"") as client:
         with pytest.raises(ConnectionError):
             while True:
-                client.sendall(request * 100)
+                client.sendall(request)
         assert after_start(server) == ""
 
 

@@ -54,7 +54,8 @@ def push_index(indexer: Indexer, origin: Remote) -> None:
     source = _source_branch(job, repository)
     target = job.inputs.branch or source
     for attempt in range(1, ATTEMPTS + 1):
-        tips = origin.fetch(source, target)
+        with repository.refreshing():
+            tips = origin.fetch(source, target)
         if source not in tips:
             raise NothingToPush(f"origin has no branch {source}")
         message = job.inputs.commit_message

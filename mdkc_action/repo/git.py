@@ -1,8 +1,8 @@
 """Small, named, NUL-safe git calls."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -126,6 +126,19 @@ class Repository(NamedTuple):
         options = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
         finish = start(self.root, ("--no-optional-locks", "status", *options))
         return lambda: _parse_status(finish())
+
+    @contextmanager
+    def refreshing(self) -> Iterator[None]:
+        """Meanwhile, have git note which files are unchanged. What is staged stays the same.
+
+        Until then, each command reads every file again that was written in the last second of a checkout.
+        """
+        finish = start(self.root, ("update-index", "-q", "--refresh"))
+        try:
+            yield
+        finally:
+            with suppress(GitError):  # it only saves time
+                finish()
 
     def hash_files(self, paths: list[str], store: bool = False) -> dict[str, str]:
         """The blob ids that `git add` would give, after filters and line-end conversion."""

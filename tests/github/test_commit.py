@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from mdkc_action.github.commit import ATTEMPTS
@@ -88,6 +90,15 @@ def test_only_the_index_is_committed_and_the_checkout_keeps_its_work(hub):
     assert not list(work.root.glob(".git/objects/pack/loose-*"))
     assert work.git("status", "--short") == "A  built.txt\n M docs/a.md\n?? hooks/\n"
     assert (work.git("rev-parse", "HEAD").strip(), work.git("worktree", "list").count("\n")) == (hub.tip(), 1)
+
+
+def test_a_locked_staging_area_does_not_stop_the_commit(hub):
+    def earlier_step(work):
+        os.utime(work.root / "docs/a.md", (0, 0))  # git would like to note that the file is unchanged
+        (work.root / ".git/index.lock").touch()
+
+    hub.run(mode="commit", before=earlier_step)
+    assert touched(hub) == FILES
 
 
 @also_under_act_for_release

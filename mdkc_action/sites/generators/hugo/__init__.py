@@ -125,7 +125,7 @@ class Hugo(HugoOptions):
     def hides(self, page: PageFile) -> Iterable[Hidden]:
         build = page.front["build"] | page.front["_build"]
         outputs = [name.lower() for name in page.front["outputs"].texts()]
-        if content.kind(page, self.tree) in self.disabled_kinds:
+        if self.disabled_kinds and content.kind(page, self.tree) in self.disabled_kinds:
             yield Hidden("`disableKinds` leaves out pages of its kind")
         if outputs and not any("html" in name or "print" in name for name in outputs):
             yield Hidden("its `outputs` have no HTML")

@@ -41,8 +41,13 @@ def route(page: PageFile, prefix: str, options: HugoOptions) -> str | None:
     path = _sanitised(join(path.strip("/")), options)
     if not path or path.endswith(".html"):
         return prefix + path
-    is_ugly = options.is_ugly or "".join(_sections(page, options)[:1]).lower() in options.ugly_sections
-    return prefix + path + (".html" if is_ugly and own_kind in ("page", "term") else "/")
+    return prefix + path + (".html" if own_kind in ("page", "term") and _has_ugly_address(page, options) else "/")
+
+
+def _has_ugly_address(page: PageFile, options: HugoOptions) -> bool:
+    if options.is_ugly or not options.ugly_sections:
+        return options.is_ugly
+    return "".join(_sections(page, options)[:1]).lower() in options.ugly_sections
 
 
 def _file_path(page: PageFile, options: HugoOptions) -> str:

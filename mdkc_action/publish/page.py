@@ -98,7 +98,7 @@ def _title_heading(lines: list[str], title: str) -> range:
 
 def without_controls(text: str) -> str:
     """Spell out control characters, which could drive the terminal of whoever fetches a file."""
-    return text if text.isprintable() else "\n".join(map(printable, text.split("\n")))
+    return text if text.replace("\n", "").isprintable() else "\n".join(map(printable, text.split("\n")))
 
 
 def encoded(text: str) -> bytes:

@@ -58,9 +58,10 @@ def is_reference(records: list[Record]) -> bool:
 
 
 def is_bare_signature(record: Record) -> bool:
-    """Whether a chunk shows the name that is its heading in code, and says next to nothing about it."""
+    """Whether a chunk is headed by a name in code, and has nothing but its signature or a label such as "Methods:"."""
     name = declared_name(tidy_name("".join(record["section_path"][-1:])))
-    if not name or "code" not in record["content_types"]:
+    has_code, ends_in_label = "code" in record["content_types"], record["text"].rstrip("*_").endswith(":")
+    if not name or not (has_code or (ends_in_label and NAME_IN_CODE.fullmatch(name))):
         return False
     from mdkc_action.markdown.block import CODE, HEADING
     from mdkc_action.markdown.parser import parse_blocks
@@ -70,7 +71,7 @@ def is_bare_signature(record: Record) -> bool:
     blocks = [(block.kind, text[block.start : block.end]) for block in parse_blocks(text, Syntax()).blocks]
     prose = " ".join(lines for kind, lines in blocks if kind not in (CODE, HEADING))
     is_shown = any(_OWNER.sub("", name) in lines for kind, lines in blocks if kind == CODE)
-    return is_shown and len(plain_words(prose).split()) <= _MOST_WORDS_OF_LABELS
+    return (is_shown or not has_code) and len(plain_words(prose).split()) <= _MOST_WORDS_OF_LABELS
 
 
 def _names(heading: str) -> Iterator[tuple[str, int]]:

@@ -22,6 +22,15 @@ def test_a_guide_beats_a_bare_signature_for_a_question_but_not_for_its_name(docs
     assert docs.paths("schedule a firing with cron") == ["api", "guide"]
 
 
+@pytest.mark.parametrize(("text", "first"), [("**Methods:**", "guide"), ("It starts firings.", "api")])
+def test_a_guide_beats_a_class_that_has_only_a_label_above_its_members(docs, text, first):
+    docs.add(guide=f"To schedule a firing with cron, pass five fields. {FILLER}")
+    member = "### `valid_zone`\n\n```python\nvalid_zone(name) -> str\n```\n"
+    docs.write("api.md", f"# Schedules\n\n## `CronSchedule`\n\n{text}\n\n{member}")
+    assert docs.paths("schedule a firing with cron")[0] == first
+    assert docs.paths("CronSchedule")[0] == "api"
+
+
 @pytest.mark.parametrize(("boost", "first"), [("1", "b"), ("10", "a"), ("high", "b"), ("-3", "b"), ("[2]", "b")])
 def test_a_pages_boost_counts(docs, boost, first):
     docs.add(b="Compost, and compost.")

@@ -3,6 +3,7 @@
 import os
 import random
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -54,7 +55,8 @@ def push_index(indexer: Indexer, origin: Remote) -> None:
     source = _source_branch(job, repository)
     target = job.inputs.branch or source
     for attempt in range(1, ATTEMPTS + 1):
-        with repository.refreshing():
+        # Only a commit to the checkout's own branch makes git compare the checkout's files.
+        with repository.refreshing() if target == source else nullcontext():
             tips = origin.fetch(source, target)
         if source not in tips:
             raise NothingToPush(f"origin has no branch {source}")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hook.conftest import under
+from tests.hook.conftest import INSTALLERS, under
 
 
 def run_by_hand(repo):
@@ -58,7 +58,7 @@ def stage_the_index_in_part(repo):
     repo.edit("docs/b.md", "# B\n", "# B\n\nprecious\n", add=False)
 
 
-@under("prek", "plain", "pre-commit", "lefthook", "husky", "lint-staged")
+@under("prek", *(runner for runner in INSTALLERS if runner != "prek"))
 def test_a_partly_staged_index_file_costs_no_unstaged_edit_and_commits_none(hooked):
     stage_the_index_in_part(hooked)
     assert hooked.commit_as_told() == (hooked.runner not in ("plain", "husky"))
